@@ -1,0 +1,29 @@
+/** One line of the report: our figure, a peer's from the same run, and the goal for the two. */
+export interface Row {
+  name: string
+  ours: number
+  /** Default `'ms'`. */
+  unit?: string
+  peer?: { name: string; value: number }
+  /** `speedup` is peer ÷ ours at least, `cost` is ours ÷ peer at most, `max` is our own figure at most. */
+  goal?: { speedup: number } | { cost: number } | { max: number }
+}
+
+/** The default export of a `*.bench.ts` file. It runs in the browser, and throws if answers disagree. */
+export type Benchmark = (report: (row: Row) => void) => Promise<void>
+
+export function median(values: number[]): number {
+  return values.toSorted((a, b) => a - b)[values.length >> 1]
+}
+
+/** Median milliseconds of `runs` calls, after `warmups` untimed ones. `work` gets the number of the run. */
+export function time(work: (run: number) => unknown, runs = 21, warmups = 3): number {
+  for (let run = 0; run < warmups; run++) work(run % runs)
+  return median(
+    Array.from({ length: runs }, (_, run) => {
+      const start = performance.now()
+      work(run)
+      return performance.now() - start
+    }),
+  )
+}

@@ -1,0 +1,50 @@
+import { existsSync } from 'node:fs'
+import { delimiter, join } from 'node:path'
+import { chromium, type LaunchOptions } from 'playwright'
+
+const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome.exe']
+
+const USUAL_PLACES = [
+  '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
+  '/Applications/Chromium.app/Contents/MacOS/Chromium',
+  'C:\\Program Files\\Google\\Chrome\\Application\\chrome.exe',
+  'C:\\Program Files (x86)\\Microsoft\\Edge\\Application\\msedge.exe',
+]
+
+const OFFLINE = [
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+  '--disable-quic',
+  '--no-first-run',
+]
+
+const DRIVERS: Record<string, string[]> = {
+  swiftshader: ['--use-angle=swiftshader', '--enable-unsafe-swiftshader'],
+  llvmpipe: ['--use-angle=gl-egl', '--ignore-gpu-blocklist'],
+  hardware: ['--enable-gpu', '--ignore-gpu-blocklist'],
+}
+
+export const NO_BROWSER =
+  'No Chromium found: run `npx playwright install chromium`, or set CHROMIUM_PATH to a Chrome or Chromium.'
+
+/** The WebGL driver that tests and benchmarks run on, chosen by the GL environment variable. */
+export const driver: string = process.env.GL ?? 'swiftshader'
+
+export function findChromium(): string | undefined {
+  const folders = (process.env.PATH ?? '').split(delimiter)
+  const places = process.env.CHROMIUM_PATH
+    ? [process.env.CHROMIUM_PATH]
+    : [
+        ...NAMES.flatMap((name) => folders.map((folder) => join(folder, name))),
+        ...USUAL_PLACES,
+        chromium.executablePath(),
+      ]
+  return places.find((place) => existsSync(place))
+}
+
+export function launchOptions(...extraFlags: string[]): LaunchOptions {
+  const flags = DRIVERS[driver]
+  if (!flags) throw new Error(`GL is "${driver}"; use one of ${Object.keys(DRIVERS).join(', ')}.`)
+  return { executablePath: findChromium(), args: [...flags, ...OFFLINE, ...extraFlags] }
+}

@@ -1,0 +1,8 @@
+export type * from './picking/Picker.ts'
+export * from './raycast/index.ts'
+export * from './terrain/heightmap/index.ts'
+export * from './terrain/index.ts'
+export type { PickHit, RayHit, TerrainSample } from './units/hit.ts'
+export { PickError, type PickErrorCode } from './units/PickError.ts'
+export { setPickOptions, type ObjectPickOptions } from './units/pickOptions.ts'
+export type { Unit } from './units/unit.ts'

@@ -1,0 +1,89 @@
+import type { Object3D } from 'three'
+import type { PickHit } from '../units/hit.ts'
+import type { Unit } from '../units/unit.ts'
+
+/** CSS pixels from the canvas's top left corner. */
+export interface CanvasPoint {
+  x: number
+  y: number
+}
+
+/** CSS pixels from the canvas's top left corner. */
+export interface CanvasRect extends CanvasPoint {
+  width: number
+  height: number
+}
+
+export type PickEngine = 'gpu' | 'cpu'
+
+/** The options that picks and regions share. */
+export interface QueryOptions {
+  /** Objects it refuses are neither hit nor counted. Default: all pass. */
+  filter?: (object: Object3D) => boolean
+  /** Returns the object's owner; all that share one count as one unit. Nothing leaves the object ungrouped. */
+  groupBy?: (object: Object3D) => Object3D | null | undefined
+  /** Milliseconds. When they run out, what is already certain comes back as incomplete. Default: no limit. */
+  timeLimit?: number
+  /** Rejects the pick with a `PickError` of code `'aborted'`. */
+  signal?: AbortSignal
+}
+
+export interface PickOptions extends QueryOptions {
+  /** The most hits wanted, from 1 to 1024. Default 10. */
+  depth?: number
+  /** Tolerance in CSS pixels, up to 32. Default 0. */
+  radius?: number
+  /** `'cpu'` answers by ray query, which cannot see shaders or alpha. Default `'gpu'`. */
+  engine?: PickEngine
+}
+
+export interface PickRequest extends CanvasPoint, PickOptions {}
+
+export interface RegionOptions extends QueryOptions {
+  /** Also the units that would show if nothing covered them. Default false. */
+  through?: boolean
+}
+
+/** A region is a `rect` or a `polygon` of `[x, y]` corners, in CSS pixels. */
+export type RegionRequest = RegionOptions &
+  ({ rect: CanvasRect; polygon?: undefined } | { polygon: readonly (readonly number[])[]; rect?: undefined })
+
+/** Diagnostics, not promises. */
+export interface PickStats {
+  engine: PickEngine
+  passes: number
+  readbacks: number
+  /** Objects, instances and points that survived culling. */
+  candidates: number
+  ms: number
+}
+
+export interface PickResult<T = unknown> {
+  /** Front to back. */
+  hits: PickHit<T>[]
+  /** False when `timeLimit` cut the search short. */
+  complete: boolean
+  stats: PickStats
+}
+
+export interface RegionResult<T = unknown> {
+  units: Unit<T>[]
+  /** False when `timeLimit` cut the search short. */
+  complete: boolean
+  stats: PickStats
+}
+
+export interface Picker {
+  /** Everything under a point. Never stalls on the GPU. */
+  pick<T = unknown>(request: PickRequest): Promise<PickResult<T>>
+  /** The same result as `pick`, now. */
+  pickSync<T = unknown>(request: PickRequest): PickResult<T>
+  /** Every unit that shows in at least one pixel of a region. */
+  pickRegion<T = unknown>(request: RegionRequest): Promise<RegionResult<T>>
+  /** Where an event lies on the canvas, under scrolling, borders, CSS scale and zoom. */
+  toCanvas(event: { clientX: number; clientY: number }): CanvasPoint
+  /** Compiles shaders and builds indexes ahead of the first pick. Optional. */
+  prepare(): Promise<void>
+  /** Frees what the picker holds. Picks under way reject with `'disposed'`. */
+  dispose(): void
+}
