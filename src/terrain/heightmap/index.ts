@@ -1,1 +1,9 @@
-export {}
+export { TerrainError, type TerrainErrorCode } from '../TerrainError.ts'
+export type {
+  Heightmap,
+  HeightmapEncoding,
+  HeightmapFormat,
+  HeightmapOptions,
+  HeightmapSource,
+  LoadedHeightmap,
+} from './Heightmap.ts'
