@@ -1,4 +1,4 @@
-import type { Box3, Object3D } from 'three'
+import type { Box3, Camera, Object3D } from 'three'
 import type { RayHit } from './hit.ts'
 
 /**
@@ -14,8 +14,11 @@ export interface Part {
   /**
    * Culls the part. `touches` tells whether a box in the mesh's local space can reach the picked pixels.
    * Returns whether to draw the mesh or, for an instanced geometry, which instances, in ascending order.
+   *
+   * It also readies the level of detail that `camera` shows in a viewport `height` drawing-buffer pixels
+   * high. So a pick draws the part in the same task, and does not call its `onBeforeRender`.
    */
-  cull(touches: (box: Box3) => boolean): boolean | number[]
+  cull(touches: (box: Box3) => boolean, camera: Camera, height: number): boolean | number[]
   /** Given a hit's world `point`, fills in its normals, `uv`, `face` and `terrain`. */
   describe(hit: RayHit): void
 }
