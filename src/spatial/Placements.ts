@@ -1,0 +1,150 @@
+import type { BatchedMesh, InstancedMesh, TypedArray } from 'three'
+import { boundsOf } from './bounds.ts'
+import { emptyBox, endlessBox, growByPlacedBox, padBox, reachOf, type Box } from './box.ts'
+import { IndexStore } from './IndexStore.ts'
+import { LiveIndex, type Visit } from './LiveIndex.ts'
+import { sameValues } from './memo.ts'
+import type { Planes } from './Planes.ts'
+import { memberPrimitives } from './Primitives.ts'
+import { batchMatrices, batchMembers, batchRanges } from './threeInternals.ts'
+import { versionOf, verticesOf } from './Vertices.ts'
+
+const elements = /* @__PURE__ */ Array.from({ length: 16 }, () => NaN)
+const NO_SHAPES = new Int32Array(0)
+
+/** Copies of shapes, each under its own matrix: the instances or the members of a mesh. */
+abstract class Placements extends LiveIndex {
+  protected matrices: TypedArray = new Float32Array(0)
+  /** Each shape's box. They only grow while the geometry stays the same, so padded and unpadded queries share a tree. */
+  protected shapes: Box[] = []
+  /** Each item's shape, or -1 for none. Empty where all have the first. */
+  protected shapeIds = NO_SHAPES
+  /** No shape reaches further from its origin. */
+  protected reach = 0
+
+  shapeOf(item: number): Box | undefined {
+    return this.shapes[this.shapeIds.length > 0 ? this.shapeIds[item] : 0]
+  }
+
+  grow(item: number, box: Box): void {
+    const shape = this.shapeOf(item)
+    if (shape) growByPlacedBox(box, shape, this.matrices, item * 16)
+  }
+
+  scan(planes: Planes, start: number, end: number, visit: Visit): boolean {
+    const m = this.matrices
+    const { values: p, slack } = planes
+    const reachSquared = (this.reach * (1 + 4 * slack)) ** 2
+    for (let item = start, at = start * 16; item < end; item++, at += 16) {
+      // First a sphere around the item's origin, against the first pair of planes.
+      const x = m[at + 12]
+      const y = m[at + 13]
+      const z = m[at + 14]
+      const margin = slack * (Math.abs(x) + Math.abs(y) + Math.abs(z))
+      const a = p[0] * x + p[1] * y + p[2] * z + p[3] * m[at + 15] + margin
+      const b = p[4] * x + p[5] * y + p[6] * z + p[7] * m[at + 15] + margin
+      const outside = (Math.abs(a) - a + Math.abs(b) - b) / 2
+      const stretchSquared =
+        m[at] * m[at] +
+        m[at + 1] * m[at + 1] +
+        m[at + 2] * m[at + 2] +
+        (m[at + 4] * m[at + 4] + m[at + 5] * m[at + 5] + m[at + 6] * m[at + 6]) +
+        (m[at + 8] * m[at + 8] + m[at + 9] * m[at + 9] + m[at + 10] * m[at + 10])
+      if (outside * outside > stretchSquared * reachSquared) continue
+      // An item scaled to nothing or placed at NaN draws nothing.
+      if (stretchSquared > 0 && outside >= 0 && this.touches(planes, item) && visit(item)) return true
+    }
+    return false
+  }
+
+  private touches(planes: Planes, item: number): boolean {
+    const shape = this.shapeOf(item)
+    for (let at = 0; at < 16; at++) elements[at] = this.matrices[item * 16 + at]
+    return shape !== undefined && planes.touchesBox(shape, elements)
+  }
+}
+
+export class Instances extends Placements {
+  private version = -1
+  private rest: unknown
+
+  follow(mesh: InstancedMesh, padding: number): this {
+    const { instanceMatrix, geometry } = mesh
+    const version = versionOf(instanceMatrix)
+    let moved = instanceMatrix.array !== this.matrices || version !== this.version
+    this.matrices = instanceMatrix.array
+    this.version = version
+
+    const rest = verticesOf(geometry.attributes.position)
+    if (rest !== this.rest || this.shapes.length === 0) this.shapes = [emptyBox()]
+    this.rest = rest
+    const [shape] = this.shapes
+    const wanted = boundsOf(mesh, padding)
+    for (let side = 0; side < 6; side++) {
+      if (side < 3 ? wanted[side] >= shape[side] : wanted[side] <= shape[side]) continue
+      shape[side] = wanted[side]
+      this.reach = reachOf(shape)
+      moved = true
+    }
+    this.update(Math.min(mesh.count, instanceMatrix.count), moved)
+    return this
+  }
+}
+
+export class Members extends Placements {
+  private geometryState: unknown[] = []
+  private version = -1
+  private padding = 0
+
+  follow(mesh: BatchedMesh, padding: number): this {
+    const { data, version } = batchMatrices(mesh)
+    let moved = data !== this.matrices || version !== this.version
+    this.matrices = data
+    this.version = version
+
+    const { geometry } = mesh
+    const vertices = verticesOf(geometry.attributes.position)
+    const ranges = batchRanges(mesh)
+    this.padding = Math.max(this.padding, padding)
+    const state = [vertices, geometry.index?.array, geometry.index?.version, ranges.length, this.padding]
+    if (!sameValues(state, this.geometryState)) {
+      this.geometryState = state
+      this.shapes = ranges.map((range, id) => {
+        const box = emptyBox()
+        if (!vertices || geometry.index?.array === null) return endlessBox(box)
+        const triangles = memberPrimitives(geometry, vertices, id, range)
+        for (let item = 0; item < triangles.count; item++) triangles.grow(item, box)
+        return padBox(box, this.padding, box)
+      })
+      this.reach = this.shapes.reduce((reach, shape) => Math.max(reach, reachOf(shape)), 0)
+      moved = true
+    }
+
+    // three counts no version for a member that is given another geometry, so all are compared.
+    const members = batchMembers(mesh)
+    if (this.shapeIds.length !== members.length) {
+      this.shapeIds = new Int32Array(members.length)
+      moved = true
+    }
+    const { shapeIds } = this
+    for (let item = 0; item < members.length; item++) {
+      if (shapeIds[item] === members[item].geometryIndex) continue
+      shapeIds[item] = members[item].geometryIndex
+      moved = true
+    }
+    this.update(members.length, moved)
+    return this
+  }
+}
+
+const instances = /* @__PURE__ */ new IndexStore<Instances>()
+const members = /* @__PURE__ */ new IndexStore<Members>()
+
+export function instancesOf(mesh: InstancedMesh, padding: number): Instances {
+  return instances.get(mesh, 0, () => new Instances()).follow(mesh, padding)
+}
+
+/** Includes deleted and hidden members. A BatchedMesh owns its geometry, and disposes it with itself. */
+export function membersOf(mesh: BatchedMesh, padding: number): Members {
+  return members.get(mesh.geometry, mesh.id, () => new Members()).follow(mesh, padding)
+}

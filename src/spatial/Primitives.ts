@@ -1,0 +1,147 @@
+import type { BufferGeometry, TypedArray, Vector3 } from 'three'
+import { growByPoint, type Box } from './box.ts'
+import { IndexStore } from './IndexStore.ts'
+import { LiveIndex, type Visit } from './LiveIndex.ts'
+import type { Planes } from './Planes.ts'
+import type { Vertices } from './Vertices.ts'
+
+/** How elements, the entries of the index or else the vertices, make up primitives. */
+export interface Layout {
+  corners: number
+  /** Elements from one primitive to the next. */
+  step: number
+}
+
+export const POINTS: Layout = { corners: 1, step: 1 }
+export const STRIP: Layout = { corners: 2, step: 1 }
+export const SEGMENTS: Layout = { corners: 2, step: 2 }
+export const TRIANGLES: Layout = { corners: 3, step: 3 }
+
+/** The points, segments or triangles of a geometry. Item `i` starts at element `origin + i * step`. */
+export class Primitives extends LiveIndex {
+  readonly corners: number
+  readonly step: number
+  origin = 0
+  private vertices!: Vertices
+  private index: TypedArray | undefined
+  private indexVersion: number | undefined
+
+  constructor({ corners, step }: Layout) {
+    super()
+    this.corners = corners
+    this.step = step
+  }
+
+  /** Catches up with the elements from `origin` up to `end`. */
+  follow({ index }: BufferGeometry, vertices: Vertices, origin: number, end: number): this {
+    const moved =
+      vertices !== this.vertices ||
+      origin !== this.origin ||
+      index?.array !== this.index ||
+      index?.version !== this.indexVersion
+    this.vertices = vertices
+    this.origin = origin
+    this.index = index?.array
+    this.indexVersion = index?.version
+    this.update(Math.max(0, Math.floor((end - origin - this.corners) / this.step) + 1), moved)
+    return this
+  }
+
+  vertexAt(element: number): number {
+    return this.index ? this.index[element] : element
+  }
+
+  positionAt(element: number, target: Vector3): Vector3 {
+    const { array, stride, offset } = this.vertices
+    const at = offset + this.vertexAt(element) * stride
+    return target.set(array[at], array[at + 1], array[at + 2])
+  }
+
+  grow(item: number, box: Box): void {
+    const { array, stride, offset } = this.vertices
+    const first = this.origin + item * this.step
+    for (let element = first; element < first + this.corners; element++) {
+      const at = offset + this.vertexAt(element) * stride
+      growByPoint(box, array[at], array[at + 1], array[at + 2])
+    }
+  }
+
+  scan(planes: Planes, start: number, end: number, visit: Visit): boolean {
+    const { index, corners, step } = this
+    const { array, stride, offset } = this.vertices
+    const { values: p, slack } = planes
+    const ax = p[0]
+    const ay = p[1]
+    const az = p[2]
+    const aw = p[3]
+    const bx = p[4]
+    const by = p[5]
+    const bz = p[6]
+    const bw = p[7]
+    for (let item = start, first = this.origin + start * step; item < end; item++, first += step) {
+      // The first pair of planes refuses nearly all. Bits keep this free of branches that cannot be predicted.
+      let inside = 0
+      for (let element = first; element < first + corners; element++) {
+        const at = offset + (index ? index[element] : element) * stride
+        const x = array[at]
+        const y = array[at + 1]
+        const z = array[at + 2]
+        const least = -slack * (Math.abs(x) + Math.abs(y) + Math.abs(z))
+        inside |= +(ax * x + ay * y + az * z + aw >= least) | (+(bx * x + by * y + bz * z + bw >= least) << 1)
+      }
+      if (inside === 3 && this.passesOtherPlanes(planes, first) && visit(item)) return true
+    }
+    return false
+  }
+
+  private passesOtherPlanes({ values: p, slack }: Planes, first: number): boolean {
+    const { array, stride, offset } = this.vertices
+    let inside = 0
+    for (let element = first; element < first + this.corners; element++) {
+      const at = offset + this.vertexAt(element) * stride
+      const x = array[at]
+      const y = array[at + 1]
+      const z = array[at + 2]
+      const least = -slack * (Math.abs(x) + Math.abs(y) + Math.abs(z))
+      for (let plane = 0, v = 8; plane < 3; plane++, v += 4) {
+        inside |= +(p[v] * x + p[v + 1] * y + p[v + 2] * z + p[v + 3] >= least) << plane
+      }
+    }
+    return inside === 7
+  }
+}
+
+const store = /* @__PURE__ */ new IndexStore<Primitives>()
+
+/** The first element that the geometry draws, and the one after its last. */
+export function drawnRange({ drawRange, index, attributes }: BufferGeometry): [number, number] {
+  const elements = (index ?? attributes.position).count
+  return [Math.max(0, drawRange.start), Math.min(elements, drawRange.start + drawRange.count)]
+}
+
+/**
+ * The primitives that line up with element `start`, from the geometry's beginning up to `end`. Moving the draw
+ * range then costs no new tree. A posed mesh has vertices of its own, and so its own `key`.
+ */
+export function primitivesOf(
+  geometry: BufferGeometry,
+  vertices: Vertices,
+  layout: Layout,
+  start: number,
+  end: number,
+): Primitives {
+  const origin = start % layout.step
+  const key = layout.corners * 16 + layout.step * 4 + origin
+  return store.get(geometry, key, () => new Primitives(layout)).follow(geometry, vertices, origin, end)
+}
+
+/** The triangles of one geometry of a BatchedMesh. */
+export function memberPrimitives(
+  geometry: BufferGeometry,
+  vertices: Vertices,
+  geometryId: number,
+  { start, count }: { start: number; count: number },
+): Primitives {
+  const primitives = store.get(geometry, -1 - geometryId, () => new Primitives(TRIANGLES))
+  return primitives.follow(geometry, vertices, start, start + count)
+}

@@ -1,0 +1,68 @@
+import type { BufferAttribute, InterleavedBufferAttribute, TypedArray } from 'three'
+import { emptyBox, growByPoint, type Box } from './box.ts'
+
+export type Attribute = BufferAttribute | InterleavedBufferAttribute
+
+/** Positions as plain numbers. Each edit gets a new one, so its identity tells whether anything changed. */
+export class Vertices {
+  readonly array: Float32Array | Float64Array
+  readonly count: number
+  readonly stride: number
+  readonly offset: number
+  private bounds: Box | undefined
+
+  constructor(array: Float32Array | Float64Array, count: number, stride = 3, offset = 0) {
+    this.array = array
+    this.count = count
+    this.stride = stride
+    this.offset = offset
+  }
+
+  get box(): Box {
+    return (this.bounds ??= this.measure())
+  }
+
+  private measure(): Box {
+    const { array, stride, offset, count } = this
+    const box = emptyBox()
+    for (let at = offset, end = offset + count * stride; at < end; at += stride) {
+      growByPoint(box, array[at], array[at + 1], array[at + 2])
+    }
+    return box
+  }
+}
+
+export function versionOf(attribute: Attribute): number {
+  return (attribute as BufferAttribute).version ?? (attribute as InterleavedBufferAttribute).data.version
+}
+
+function read(attribute: Attribute): Vertices {
+  const { array, count, itemSize } = attribute
+  if (array instanceof Float32Array && itemSize >= 3) {
+    return 'data' in attribute
+      ? new Vertices(array, count, attribute.data.stride, attribute.offset)
+      : new Vertices(array, count, itemSize)
+  }
+  const decoded = new Float64Array(Math.ceil(count) * 3)
+  for (let vertex = 0; vertex < count; vertex++) {
+    decoded[vertex * 3] = attribute.getX(vertex)
+    if (itemSize > 1) decoded[vertex * 3 + 1] = attribute.getY(vertex)
+    if (itemSize > 2) decoded[vertex * 3 + 2] = attribute.getZ(vertex)
+  }
+  return new Vertices(decoded, count)
+}
+
+const readings = new WeakMap<Attribute, { array: TypedArray; version: number; vertices: Vertices }>()
+
+/** Undefined when the numbers are on the GPU alone: a GLBufferAttribute, or an array freed after upload. */
+export function verticesOf(attribute: Attribute | undefined): Vertices | undefined {
+  if (!attribute?.array) return undefined
+  const { array, count } = attribute
+  const version = versionOf(attribute)
+  let reading = readings.get(attribute)
+  if (reading?.version !== version || reading.array !== array || reading.vertices.count !== count) {
+    reading = { array, version, vertices: read(attribute) }
+    readings.set(attribute, reading)
+  }
+  return reading.vertices
+}

@@ -1,0 +1,64 @@
+/** Index work that is done a little at a time, between the page's own tasks. */
+export interface Job {
+  /** The `performance.now()` before which working on it would likely be wasted. */
+  readonly notBefore: number
+  /** Does about `cost` worth of work. Returns whether the job is done. */
+  work(cost: number): boolean
+}
+
+/** Milliseconds of work before the page gets its turn. */
+const SLICE = 8
+const IDLE = 16
+
+const jobs = new Set<Job>()
+let scheduled = false
+let turns = 0
+
+/** Changes whenever the event loop has turned while jobs wait. */
+export function currentTurn(): number {
+  return turns
+}
+
+function runSlice(): void {
+  const start = performance.now()
+  let delay = IDLE
+  turns++
+  scheduled = false
+  for (const job of jobs) {
+    if (job.notBefore > start) continue
+    delay = 0
+    while (jobs.has(job) && performance.now() - start < SLICE) if (job.work(1)) jobs.delete(job)
+  }
+  if (jobs.size > 0) schedule(delay)
+}
+
+function schedule(delay: number): void {
+  if (scheduled) return
+  scheduled = true
+  // In Node, an index that nobody will use must not keep the process alive.
+  const timer = setTimeout(runSlice, delay) as { unref?: () => void }
+  timer.unref?.()
+}
+
+export function startJob(job: Job): void {
+  jobs.add(job)
+  schedule(0)
+}
+
+export function stopJob(job: Job): void {
+  jobs.delete(job)
+}
+
+/** Runs jobs to their end, in slices. Finding the next job counts as work too. */
+export async function finishJobs(source: Iterable<Job>): Promise<void> {
+  let start = performance.now()
+  for (const job of source) {
+    for (let done = false; !done; done = job.work(1)) {
+      if (performance.now() - start < SLICE) continue
+      // The shared timer works on too, and two slices in a row would hold up a frame.
+      stopJob(job)
+      await new Promise((resolve) => setTimeout(resolve))
+      start = performance.now()
+    }
+  }
+}

@@ -1,0 +1,81 @@
+// What may a beam touch? `padding` is how far a shader may move any vertex, in the geometry's own units.
+// Results are ascending, may hold a few extras, and belong to the caller.
+import type { BatchedMesh, InstancedMesh, Mesh, Points } from 'three'
+import type { Beam } from './Beam.ts'
+import { boundsOf, isMorphed, isSkinned, type Drawable } from './bounds.ts'
+import { instancesOf, membersOf } from './Placements.ts'
+import { Planes } from './Planes.ts'
+import { drawnRange, POINTS, primitivesOf, TRIANGLES } from './Primitives.ts'
+import { batchMembers } from './threeInternals.ts'
+import { verticesOf, type Vertices } from './Vertices.ts'
+
+export { prepareIndexes } from './prepare.ts'
+
+/** Fewer triangles are drawn as fast as they are chosen. */
+const FEWEST_TRIANGLES = 256
+
+const local = /* @__PURE__ */ new Planes()
+
+/** The vertices, where the GPU will draw them as they are stored and the CPU can still read them. */
+function rigidVertices(object: Drawable): Vertices | undefined {
+  const { attributes, index } = object.geometry
+  if (isSkinned(object) || isMorphed(object) || (index && !index.array)) return undefined
+  return verticesOf(attributes.position)
+}
+
+/** For an object that is not instanced, by its bounds in its current pose. */
+export function touchesObject(beam: Beam, object: Drawable, padding: number): boolean {
+  return beam.planes.touchesBox(boundsOf(object, padding), object.matrixWorld.elements)
+}
+
+export function touchedInstances(beam: Beam, mesh: InstancedMesh, padding: number): Uint32Array {
+  if (!mesh.instanceMatrix.array) return new Uint32Array(mesh.count).map((_, instance) => instance)
+  return instancesOf(mesh, padding).touched(local.setLocal(beam.planes, mesh.matrixWorld))
+}
+
+/** The batchIds of active, visible members. */
+export function touchedMembers(beam: Beam, mesh: BatchedMesh, padding: number): Uint32Array {
+  const members = batchMembers(mesh)
+  return membersOf(mesh, padding)
+    .touched(local.setLocal(beam.planes, mesh.matrixWorld))
+    .filter((id) => members[id].active && members[id].visible)
+}
+
+/**
+ * The faceIndex values within the draw range; face `f` is made of elements `3f` to `3f + 2`. Null where the
+ * mesh is to be drawn whole: it is small, skinned or morphed, or a range of it starts in mid-triangle.
+ */
+export function touchedTriangles(beam: Beam, mesh: Mesh, padding: number): Uint32Array | null {
+  const { geometry, material } = mesh
+  const vertices = rigidVertices(mesh)
+  if (!vertices) return null
+  const [start, end] = drawnRange(geometry)
+  if (end - start < FEWEST_TRIANGLES * 3 || start % 3 !== 0) return null
+  if (Array.isArray(material) && geometry.groups.some((group) => group.start % 3 !== 0)) return null
+  const triangles = primitivesOf(geometry, vertices, TRIANGLES, start, end)
+  return triangles.touched(local.setLocal(beam.planes, mesh.matrixWorld, padding), start / 3)
+}
+
+/**
+ * The vertex numbers, each once, of the drawn points whose centres lie in the beam or within `worldPadding`
+ * of it. Null where all are to be drawn: they are morphed, or the CPU cannot read them.
+ */
+export function touchedPoints(
+  beam: Beam,
+  points: Points,
+  padding: number,
+  worldPadding = 0,
+): Uint32Array | null {
+  const { geometry } = points
+  const vertices = rigidVertices(points)
+  if (!vertices) return null
+  const [start, end] = drawnRange(geometry)
+  const primitives = primitivesOf(geometry, vertices, POINTS, start, end)
+  const found = primitives.touched(
+    local.setLocal(beam.planes, points.matrixWorld, padding, worldPadding),
+    start,
+  )
+  if (!geometry.index) return found
+  const numbers = found.map((element) => primitives.vertexAt(element)).sort()
+  return numbers.filter((vertex, at) => at === 0 || vertex !== numbers[at - 1])
+}

@@ -1,0 +1,56 @@
+import type { BatchedMesh, InstancedMesh, Line, LineSegments, Object3D, Points } from 'three'
+import { partOf } from '../units/part.ts'
+import { pickOption } from '../units/pickOptions.ts'
+import { finishJobs, type Job } from './background.ts'
+import { boundsOf, isMorphed, isSkinned, type Drawable } from './bounds.ts'
+import { instancesOf, membersOf } from './Placements.ts'
+import {
+  drawnRange,
+  memberPrimitives,
+  POINTS,
+  primitivesOf,
+  SEGMENTS,
+  STRIP,
+  TRIANGLES,
+  type Layout,
+} from './Primitives.ts'
+import { batchRanges } from './threeInternals.ts'
+import { verticesOf } from './Vertices.ts'
+
+export function layoutOf(object: Drawable): Layout {
+  if ((object as Points).isPoints) return POINTS
+  if (!(object as Line).isLine) return TRIANGLES
+  return (object as LineSegments).isLineSegments ? SEGMENTS : STRIP
+}
+
+function* jobsOf(object: Drawable): Generator<Job> {
+  const { geometry } = object
+  const vertices = verticesOf(geometry.attributes.position)
+  if (!vertices || geometry.index?.array === null) return
+  const padding = pickOption(object, 'boundsPadding') ?? 0
+  if ((object as BatchedMesh).isBatchedMesh) {
+    yield membersOf(object as BatchedMesh, padding)
+    for (const [id, range] of batchRanges(object as BatchedMesh).entries()) {
+      yield memberPrimitives(geometry, vertices, id, range)
+    }
+    return
+  }
+  boundsOf(object, 0)
+  if ((object as InstancedMesh).instanceMatrix?.array) yield instancesOf(object as InstancedMesh, padding)
+  if (isSkinned(object) || isMorphed(object)) return
+  yield primitivesOf(geometry, vertices, layoutOf(object), ...drawnRange(geometry))
+}
+
+function* jobsBelow(root: Object3D): Generator<Job> {
+  const objects: Drawable[] = []
+  root.traverse((object) => {
+    const { geometry } = object as Drawable
+    if (geometry?.isBufferGeometry && !partOf(object)) objects.push(object as Drawable)
+  })
+  for (const object of objects) if (!pickOption(object, 'disabled')) yield* jobsOf(object)
+}
+
+/** Builds the trees that are worth building, in slices between the page's own tasks. */
+export function prepareIndexes(root: Object3D): Promise<void> {
+  return finishJobs(jobsBelow(root))
+}
