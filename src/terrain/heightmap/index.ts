@@ -7,3 +7,4 @@ export type {
   HeightmapSource,
   LoadedHeightmap,
 } from './Heightmap.ts'
+export { loadHeightmap } from './loadHeightmap.ts'

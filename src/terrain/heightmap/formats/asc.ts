@@ -1,0 +1,139 @@
+import type { InputFile } from '../InputFile.ts'
+import type { Raster, RunSink } from '../Raster.ts'
+import type { Task } from '../Task.ts'
+import { parseAscHeader, type AscHeader } from './ascHeader.ts'
+import { CommaEvidence, isSeparator, parseValue } from './ascValues.ts'
+
+const HEADER_BYTES = 2 ** 14
+const CHUNK_BYTES = 2 ** 17
+/** Longer than the largest double written out in full. */
+const LONGEST_WORD = 400
+const [LF, CR, COMMA, MINUS, DOT, ZERO] = [0x0a, 0x0d, 0x2c, 0x2d, 0x2e, 0x30]
+
+/** Reads the values of an ESRI ASCII grid as a stream of words: line ends need not match rows. */
+class AscScanner {
+  private readonly header: AscHeader
+  private readonly sink: RunSink
+  private readonly task: Task
+  private readonly row: Float64Array
+  private readonly commas: CommaEvidence
+  private column = 0
+  private rows = 0
+  private line = 1
+
+  constructor(header: AscHeader, sink: RunSink, task: Task) {
+    this.header = header
+    this.sink = sink
+    this.task = task
+    this.row = new Float64Array(header.width)
+    this.commas = new CommaEvidence(header.decimalComma)
+  }
+
+  /** Takes the words of `text`, and returns its unfinished end, which must begin the next call's. */
+  scan(text: string): string {
+    const comma = this.header.commasSeparate ? COMMA : -1
+    let start = 0
+    // Plain decimals, nearly all of any file, are summed digit by digit with no string made.
+    let digits = 0
+    let count = 0
+    let divisor = 0
+    let plain = true
+    for (let at = 0; at < text.length; at++) {
+      const code = text.charCodeAt(at)
+      if (code >= ZERO && code <= ZERO + 9) {
+        digits = digits * 10 + (code - ZERO)
+        divisor *= 10
+        count++
+      } else if (code === DOT && divisor === 0) divisor = 1
+      else if (isSeparator(code) || code === comma) {
+        if (at > start && this.line > this.header.lines) {
+          const sign = text.charCodeAt(start) === MINUS ? -1 : 1
+          const simple = plain && count > 0 && count < 100
+          this.add(simple ? (sign * digits) / (divisor || 1) : this.parse(text.slice(start, at)))
+        }
+        if (code === CR && at + 1 === text.length) return '\r'
+        if (code === LF || (code === CR && text.charCodeAt(at + 1) !== LF)) this.line++
+        start = at + 1
+        digits = count = divisor = 0
+        plain = true
+      } else if (code !== MINUS || at > start) plain = false
+    }
+    if (text.length - start > LONGEST_WORD) throw this.notNumber(text.slice(start))
+    return text.slice(start)
+  }
+
+  finish(): void {
+    const { width, height } = this.header
+    if (this.rows < height) {
+      const found = `it has ${this.rows * width + this.column} values`
+      throw this.task.error(
+        'invalid-file',
+        `is truncated, or has empty cells: ${found}, but ncols × nrows is ${width} × ${height} = ${width * height}.`,
+      )
+    }
+    const { ambiguous } = this.commas
+    if (!ambiguous) return
+    throw this.task.error(
+      'invalid-file',
+      `has "${ambiguous.word}" on line ${ambiguous.line}, whose comma could mark decimals or thousands. ` +
+        'Save it with decimal points and no thousands separators.',
+    )
+  }
+
+  private notNumber(word: string): Error {
+    return this.task.error(
+      'invalid-file',
+      `has ${JSON.stringify(word.slice(0, 40))} on line ${this.line}, which is neither a plain number nor its NODATA_value.`,
+    )
+  }
+
+  private parse(word: string): number {
+    if (word === this.header.noDataWord) return NaN
+    const value = parseValue(word)
+    if (value === undefined) throw this.notNumber(word)
+    if (word.includes(',')) this.commas.add(word, this.line)
+    return value
+  }
+
+  private add(value: number): void {
+    const { width, height } = this.header
+    if (this.rows === height) {
+      throw this.task.error(
+        'invalid-file',
+        `has more values than ncols × nrows = ${width} × ${height}, from line ${this.line} on. Check its header.`,
+      )
+    }
+    this.row[this.column++] = value
+    if (this.column < width) return
+    this.sink(this.row, this.rows++ * width, 1)
+    this.column = 0
+  }
+}
+
+export async function openAsc(file: InputFile, task: Task): Promise<Raster> {
+  const header = parseAscHeader(new TextDecoder().decode(await file.read(0, HEADER_BYTES)), task)
+  const { width, height, cellSize, noData } = header
+  const bytes = await file.readAll()
+  if (bytes.length < width * height * 2) {
+    throw task.truncated(`${bytes.length} bytes cannot hold ${width} × ${height} values`)
+  }
+  return {
+    width,
+    height,
+    channels: 1,
+    measured: true,
+    noData: Number.isNaN(noData) ? undefined : noData,
+    cellSize,
+    async read(sink) {
+      const scanner = new AscScanner(header, sink, task)
+      const decoder = new TextDecoder()
+      let rest = ''
+      for (let at = 0; at < bytes.length; at += CHUNK_BYTES) {
+        rest = scanner.scan(rest + decoder.decode(bytes.subarray(at, at + CHUNK_BYTES), { stream: true }))
+        await task.pause(at / bytes.length)
+      }
+      scanner.scan(`${rest}\n`)
+      scanner.finish()
+    },
+  }
+}
