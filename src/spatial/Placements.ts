@@ -1,4 +1,4 @@
-import type { BatchedMesh, InstancedMesh, TypedArray } from 'three'
+import { Matrix4, type BatchedMesh, type InstancedMesh, type TypedArray } from 'three'
 import { boundsOf } from './bounds.ts'
 import { emptyBox, endlessBox, growByPlacedBox, padBox, reachOf, type Box } from './box.ts'
 import { IndexStore } from './IndexStore.ts'
@@ -9,26 +9,29 @@ import { memberPrimitives } from './Primitives.ts'
 import { batchMatrices, batchMembers, batchRanges } from './threeInternals.ts'
 import { versionOf, verticesOf } from './Vertices.ts'
 
-const elements = /* @__PURE__ */ Array.from({ length: 16 }, () => NaN)
+const placement = /* @__PURE__ */ new Matrix4()
 const NO_SHAPES = new Int32Array(0)
 
 /** Copies of shapes, each under its own matrix: the instances or the members of a mesh. */
-abstract class Placements extends LiveIndex {
+export abstract class Placements extends LiveIndex {
   protected matrices: TypedArray = new Float32Array(0)
   /** Each shape's box. They only grow while the geometry stays the same, so padded and unpadded queries share a tree. */
   protected shapes: Box[] = []
-  /** Each item's shape, or -1 for none. Empty where all have the first. */
+  /** Each item's shape. Empty where all have the first. */
   protected shapeIds = NO_SHAPES
   /** No shape reaches further from its origin. */
   protected reach = 0
 
-  shapeOf(item: number): Box | undefined {
+  matrixAt(item: number, target: Matrix4): Matrix4 {
+    return target.fromArray(this.matrices, item * 16)
+  }
+
+  shapeOf(item: number): Box {
     return this.shapes[this.shapeIds.length > 0 ? this.shapeIds[item] : 0]
   }
 
   grow(item: number, box: Box): void {
-    const shape = this.shapeOf(item)
-    if (shape) growByPlacedBox(box, shape, this.matrices, item * 16)
+    growByPlacedBox(box, this.shapeOf(item), this.matrices, item * 16)
   }
 
   scan(planes: Planes, start: number, end: number, visit: Visit): boolean {
@@ -58,9 +61,7 @@ abstract class Placements extends LiveIndex {
   }
 
   private touches(planes: Planes, item: number): boolean {
-    const shape = this.shapeOf(item)
-    for (let at = 0; at < 16; at++) elements[at] = this.matrices[item * 16 + at]
-    return shape !== undefined && planes.touchesBox(shape, elements)
+    return planes.touchesBox(this.shapeOf(item), this.matrixAt(item, placement).elements)
   }
 }
 

@@ -99,6 +99,17 @@ export class Planes {
     return true
   }
 
+  /** No part of the box, under an affine matrix, is less far than this beyond the back plane. */
+  depthOf(box: Box, m: number[]): number {
+    const p = this.values
+    let depth = p[16] * m[12] + p[17] * m[13] + p[18] * m[14]
+    for (let axis = 0, at = 0; axis < 3; axis++, at += 4) {
+      const slope = p[16] * m[at] + p[17] * m[at + 1] + p[18] * m[at + 2]
+      depth += slope * box[slope < 0 ? axis + 3 : axis]
+    }
+    return depth / m[15] - 1e-9 * (Math.abs(depth) + Math.abs(p[19])) + p[19] || 0
+  }
+
   /** For a box under any matrix, given as its 16 elements. */
   touchesBox(box: Box, m: number[]): boolean {
     const p = this.values

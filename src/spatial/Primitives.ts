@@ -1,4 +1,5 @@
-import type { BufferGeometry, TypedArray, Vector3 } from 'three'
+import type { BufferGeometry, Line, LineSegments, Points, TypedArray, Vector3 } from 'three'
+import { isMorphed, isSkinned, type Drawable } from './pose.ts'
 import { growByPoint, type Box } from './box.ts'
 import { IndexStore } from './IndexStore.ts'
 import { LiveIndex, type Visit } from './LiveIndex.ts'
@@ -6,16 +7,22 @@ import type { Planes } from './Planes.ts'
 import type { Vertices } from './Vertices.ts'
 
 /** How elements, the entries of the index or else the vertices, make up primitives. */
-export interface Layout {
+interface Layout {
   corners: number
   /** Elements from one primitive to the next. */
   step: number
 }
 
-export const POINTS: Layout = { corners: 1, step: 1 }
-export const STRIP: Layout = { corners: 2, step: 1 }
-export const SEGMENTS: Layout = { corners: 2, step: 2 }
-export const TRIANGLES: Layout = { corners: 3, step: 3 }
+const POINTS: Layout = { corners: 1, step: 1 }
+const STRIP: Layout = { corners: 2, step: 1 }
+const SEGMENTS: Layout = { corners: 2, step: 2 }
+const TRIANGLES: Layout = { corners: 3, step: 3 }
+
+function layoutOf(object: Drawable): Layout {
+  if ((object as Points).isPoints) return POINTS
+  if (!(object as Line).isLine) return TRIANGLES
+  return (object as LineSegments).isLineSegments ? SEGMENTS : STRIP
+}
 
 /** The points, segments or triangles of a geometry. Item `i` starts at element `origin + i * step`. */
 export class Primitives extends LiveIndex {
@@ -121,18 +128,15 @@ export function drawnRange({ drawRange, index, attributes }: BufferGeometry): [n
 
 /**
  * The primitives that line up with element `start`, from the geometry's beginning up to `end`. Moving the draw
- * range then costs no new tree. A posed mesh has vertices of its own, and so its own `key`.
+ * range then costs no new tree. A posed mesh has vertices of its own, and so an index of its own.
  */
-export function primitivesOf(
-  geometry: BufferGeometry,
-  vertices: Vertices,
-  layout: Layout,
-  start: number,
-  end: number,
-): Primitives {
+export function primitivesOf(object: Drawable, vertices: Vertices, start: number, end: number): Primitives {
+  const { geometry } = object
+  const layout = layoutOf(object)
+  const owner = isSkinned(object) || isMorphed(object) ? object : geometry
   const origin = start % layout.step
   const key = layout.corners * 16 + layout.step * 4 + origin
-  return store.get(geometry, key, () => new Primitives(layout)).follow(geometry, vertices, origin, end)
+  return store.get(owner, key, () => new Primitives(layout)).follow(geometry, vertices, origin, end)
 }
 
 /** The triangles of one geometry of a BatchedMesh. */

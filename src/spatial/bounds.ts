@@ -1,10 +1,8 @@
-import { Matrix4, type InstancedMesh, type Line, type Mesh, type Points, type SkinnedMesh } from 'three'
+import { Matrix4, type InstancedMesh, type SkinnedMesh } from 'three'
 import { emptyBox, endlessBox, growByPlacedBox, growByPoint, padBox, type Box } from './box.ts'
 import { Memo } from './memo.ts'
+import { isMorphed, isSkinned, type Drawable } from './pose.ts'
 import { versionOf, verticesOf, type Attribute, type Vertices } from './Vertices.ts'
-
-/** An object that draws a geometry. */
-export type Drawable = Mesh | Line | Points
 
 interface Skin {
   /** By bone: the rest positions that it moves. */
@@ -21,18 +19,6 @@ const bounds = new Float64Array(6)
 const shift = new Float64Array(6)
 const boneBox = new Float64Array(6)
 const boneMatrix = /* @__PURE__ */ new Matrix4()
-
-export function isSkinned(object: Drawable): object is SkinnedMesh {
-  const { isSkinnedMesh, skeleton } = object as SkinnedMesh
-  if (!isSkinnedMesh || !skeleton) return false
-  const { skinIndex, skinWeight } = object.geometry.attributes
-  return skinIndex !== undefined && skinWeight !== undefined
-}
-
-export function isMorphed(object: Drawable): boolean {
-  if (!object.geometry.morphAttributes.position) return false
-  return Boolean((object as InstancedMesh).morphTexture ?? object.morphTargetInfluences?.some(Boolean))
-}
 
 /** The box of the moves that a morph target makes at full weight. */
 function morphShift(target: Attribute, rest: Vertices, relative: boolean): Box {

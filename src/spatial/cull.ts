@@ -2,10 +2,11 @@
 // Results are ascending, may hold a few extras, and belong to the caller.
 import type { BatchedMesh, InstancedMesh, Mesh, Points } from 'three'
 import type { Beam } from './Beam.ts'
-import { boundsOf, isMorphed, isSkinned, type Drawable } from './bounds.ts'
+import { boundsOf } from './bounds.ts'
+import { isMorphed, isSkinned, type Drawable } from './pose.ts'
 import { instancesOf, membersOf } from './Placements.ts'
 import { Planes } from './Planes.ts'
-import { drawnRange, POINTS, primitivesOf, TRIANGLES } from './Primitives.ts'
+import { drawnRange, primitivesOf } from './Primitives.ts'
 import { batchMembers } from './threeInternals.ts'
 import { verticesOf, type Vertices } from './Vertices.ts'
 
@@ -52,7 +53,7 @@ export function touchedTriangles(beam: Beam, mesh: Mesh, padding: number): Uint3
   const [start, end] = drawnRange(geometry)
   if (end - start < FEWEST_TRIANGLES * 3 || start % 3 !== 0) return null
   if (Array.isArray(material) && geometry.groups.some((group) => group.start % 3 !== 0)) return null
-  const triangles = primitivesOf(geometry, vertices, TRIANGLES, start, end)
+  const triangles = primitivesOf(mesh, vertices, start, end)
   return triangles.touched(local.setLocal(beam.planes, mesh.matrixWorld, padding), start / 3)
 }
 
@@ -70,7 +71,7 @@ export function touchedPoints(
   const vertices = rigidVertices(points)
   if (!vertices) return null
   const [start, end] = drawnRange(geometry)
-  const primitives = primitivesOf(geometry, vertices, POINTS, start, end)
+  const primitives = primitivesOf(points, vertices, start, end)
   const found = primitives.touched(
     local.setLocal(beam.planes, points.matrixWorld, padding, worldPadding),
     start,

@@ -1,27 +1,13 @@
-import type { BatchedMesh, InstancedMesh, Line, LineSegments, Object3D, Points } from 'three'
+import type { BatchedMesh, InstancedMesh, Object3D } from 'three'
 import { partOf } from '../units/part.ts'
 import { pickOption } from '../units/pickOptions.ts'
 import { finishJobs, type Job } from './background.ts'
-import { boundsOf, isMorphed, isSkinned, type Drawable } from './bounds.ts'
+import { boundsOf } from './bounds.ts'
+import { isMorphed, isSkinned, type Drawable } from './pose.ts'
 import { instancesOf, membersOf } from './Placements.ts'
-import {
-  drawnRange,
-  memberPrimitives,
-  POINTS,
-  primitivesOf,
-  SEGMENTS,
-  STRIP,
-  TRIANGLES,
-  type Layout,
-} from './Primitives.ts'
+import { drawnRange, memberPrimitives, primitivesOf } from './Primitives.ts'
 import { batchRanges } from './threeInternals.ts'
 import { verticesOf } from './Vertices.ts'
-
-export function layoutOf(object: Drawable): Layout {
-  if ((object as Points).isPoints) return POINTS
-  if (!(object as Line).isLine) return TRIANGLES
-  return (object as LineSegments).isLineSegments ? SEGMENTS : STRIP
-}
 
 function* jobsOf(object: Drawable): Generator<Job> {
   const { geometry } = object
@@ -38,7 +24,7 @@ function* jobsOf(object: Drawable): Generator<Job> {
   boundsOf(object, 0)
   if ((object as InstancedMesh).instanceMatrix?.array) yield instancesOf(object as InstancedMesh, padding)
   if (isSkinned(object) || isMorphed(object)) return
-  yield primitivesOf(geometry, vertices, layoutOf(object), ...drawnRange(geometry))
+  yield primitivesOf(object, vertices, ...drawnRange(geometry))
 }
 
 function* jobsBelow(root: Object3D): Generator<Job> {

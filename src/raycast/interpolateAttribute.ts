@@ -1,0 +1,99 @@
+import {
+  Line3,
+  Vector2,
+  Vector3,
+  Vector4,
+  type Color,
+  type Face,
+  type InstancedBufferAttribute,
+  type InstancedInterleavedBuffer,
+  type InterleavedBufferAttribute,
+  type Intersection,
+  type Line,
+  type Points,
+} from 'three'
+import { morphWeights, readPosed, readValue, type Drawable } from '../spatial/pose.ts'
+import { drawnRange } from '../spatial/Primitives.ts'
+import { PickError, show } from '../units/PickError.ts'
+
+const corner = /* @__PURE__ */ new Vector4()
+const segment = /* @__PURE__ */ new Line3()
+
+/** The weighted sum of an attribute's posed values at three vertices. */
+export function blendCorners(
+  object: Drawable,
+  name: string,
+  { a, b, c }: Pick<Face, 'a' | 'b' | 'c'>,
+  shares: Vector3,
+  weights: ArrayLike<number> | undefined,
+  target: Vector4,
+): Vector4 {
+  return readPosed(object, name, a, weights, target)
+    .multiplyScalar(shares.x)
+    .addScaledVector(readPosed(object, name, b, weights, corner), shares.y)
+    .addScaledVector(readPosed(object, name, c, weights, corner), shares.z)
+}
+
+function alongSegment(line: Line, name: string, element: number, point: Vector3): Vector4 {
+  const { geometry, matrixWorld, morphTargetInfluences: weights } = line
+  const [start, end] = drawnRange(geometry)
+  // The last segment of a loop ends at its first vertex.
+  const [a, b] = [element, element + 1 < end ? element + 1 : start].map(
+    (at) => geometry.index?.getX(at) ?? at,
+  )
+  segment.start.copy(readPosed(line, 'position', a, weights, corner))
+  segment.end.copy(readPosed(line, 'position', b, weights, corner))
+  const share = segment.applyMatrix4(matrixWorld).closestPointToPointParameter(point, true) || 0
+  return blendCorners(line, name, { a, b, c: b }, new Vector3(1 - share, share, 0), weights, new Vector4())
+}
+
+function valueAt(hit: Intersection, object: Drawable, name: string): Vector4 | undefined {
+  const { face, barycoord, index, instanceId } = hit
+  const attribute = object.geometry.attributes[name]
+  const buffer = (attribute as InterleavedBufferAttribute).data ?? attribute
+  const { meshPerAttribute } = buffer as Partial<InstancedBufferAttribute | InstancedInterleavedBuffer>
+  if (meshPerAttribute)
+    return readValue(attribute, Math.floor((instanceId ?? 0) / meshPerAttribute), new Vector4())
+  const weights = morphWeights(object, instanceId)
+  if (face && barycoord) return blendCorners(object, name, face, barycoord, weights, new Vector4())
+  if (index === undefined) return undefined
+  if ((object as Points).isPoints) return readPosed(object, name, index, weights, new Vector4())
+  return (object as Line).isLine ? alongSegment(object as Line, name, index, hit.point) : undefined
+}
+
+/**
+ * The value of a vertex attribute at a hit, from a pick, a ray query or three's Raycaster: blended across a
+ * triangle or along a segment, or that of the point or instance. Morphs and skinning count as they stand now.
+ *
+ * Gives a number for an attribute of one component, else a vector of its size, or fills in `target`.
+ * Null where the object has no such attribute, or the hit names no vertices.
+ */
+export function interpolateAttribute(
+  hit: Intersection,
+  name: string,
+): number | Vector2 | Vector3 | Vector4 | null
+export function interpolateAttribute<Target extends Vector2 | Vector3 | Vector4 | Color>(
+  hit: Intersection,
+  name: string,
+  target: Target,
+): Target | null
+export function interpolateAttribute(
+  hit: Intersection,
+  name: string,
+  target?: Vector2 | Vector3 | Vector4 | Color,
+): number | Vector2 | Vector3 | Vector4 | Color | null {
+  const object = hit.object as Drawable
+  const attributes = object.geometry?.attributes ?? {}
+  if (!Object.hasOwn(attributes, name) || !attributes[name].array) return null
+  const { itemSize } = attributes[name]
+  if (itemSize > 4) {
+    throw new PickError(
+      'invalid-option',
+      `Attribute ${show(name)} must have 1 to 4 components; it has ${itemSize}.`,
+    )
+  }
+  const value = valueAt(hit, object, name)
+  if (!value) return null
+  if (!target && itemSize === 1) return value.x
+  return (target ?? new [Vector2, Vector3, Vector4][itemSize - 2]()).fromArray(value.toArray())
+}

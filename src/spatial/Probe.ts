@@ -1,0 +1,148 @@
+import { Matrix4, Ray, Vector3 } from 'three'
+import { emptyBox, type Box } from './box.ts'
+import type { LiveIndex, Visit } from './LiveIndex.ts'
+import { Planes } from './Planes.ts'
+import { FIRST, MAX_DEPTH, NODE, SIZE, type Tree } from './Tree.ts'
+
+/** A stretch of a ray in world space. `far` may shrink while it is followed. */
+export interface Span {
+  readonly ray: Ray
+  readonly near: number
+  readonly far: number
+}
+
+/** Widens every comparison of distances beyond the rounding of doubles. */
+const TOLERANCE = 1e-9
+
+const axes = /* @__PURE__ */ [0, 1, 2].map(() => new Vector3())
+const across = /* @__PURE__ */ new Vector3()
+const itemBox = new Float64Array(6)
+const corners = new Float32Array(6)
+
+/** Gives a matrix that flattens space to a plane a trace of thickness, since the GPU still draws the result. */
+function thicken(matrix: Matrix4): void {
+  const size = matrix.getMaxScaleOnAxis()
+  axes.forEach((column, axis) => column.fromArray(matrix.elements, axis * 4))
+  for (let axis = 0; axis < 3; axis++) {
+    across.crossVectors(axes[(axis + 1) % 3], axes[(axis + 2) % 3]).multiplyScalar(1e-8 / size)
+    across.add(axes[axis]).toArray(matrix.elements, axis * 4)
+  }
+}
+
+/** A ray in one object's own space, which finds the items of an index that it may meet. */
+export class Probe {
+  /** Its direction is of unit length. */
+  readonly ray = new Ray()
+  /** From the object's space to the world. */
+  readonly matrix = new Matrix4()
+  readonly inverse = new Matrix4()
+  private span!: Span
+  private radius = 0
+  /** Local units to one world unit, along the ray. */
+  private scale = 1
+  private readonly planes = new Planes()
+  /** The origin moved out to a box's near sides, then its far sides, then one over the direction. */
+  private readonly slabs = new Float64Array(9)
+  /** Where in a node each axis has its near side. */
+  private readonly sides = new Uint8Array(3)
+  private readonly pendingNodes = new Uint32Array(MAX_DEPTH + 1)
+  private readonly pendingEntries = new Float64Array(MAX_DEPTH + 1)
+
+  /** Call after setting `matrix`. `radius` is in local units. False where the matrix leaves nothing to hit. */
+  aim(span: Span, radius = 0): boolean {
+    const { ray, matrix, inverse, slabs, sides } = this
+    if (Math.abs(matrix.determinant()) <= 1e-14 * matrix.getMaxScaleOnAxis() ** 3) thicken(matrix)
+    const m = inverse.copy(matrix).invert().elements
+    const { x, y, z } = ray.copy(span.ray).direction
+    ray.origin.applyMatrix4(inverse)
+    ray.direction.set(
+      m[0] * x + m[4] * y + m[8] * z,
+      m[1] * x + m[5] * y + m[9] * z,
+      m[2] * x + m[6] * y + m[10] * z,
+    )
+    this.scale = ray.direction.length() / m[15]
+    ray.direction.normalize()
+    this.span = span
+    this.radius = radius
+    const margin = radius + 1e-14 * ray.origin.manhattanLength() + 1e-100
+    for (let axis = 0; axis < 3; axis++) {
+      const slope = 1 / ray.direction.getComponent(axis)
+      const out = slope < 0 ? -margin : margin
+      slabs[axis] = ray.origin.getComponent(axis) + out
+      slabs[axis + 3] = ray.origin.getComponent(axis) - out
+      slabs[axis + 6] = slope
+      sides[axis] = slope < 0 ? axis + 3 : axis
+    }
+    return this.scale > 0 && margin < Infinity
+  }
+
+  /** Whether the span, as it stands, may meet the box. */
+  reaches(box: Box): boolean {
+    for (let side = 0; side < 6; side++)
+      corners[side] = box[side] + Math.abs(box[side]) * (side < 3 ? -2e-7 : 2e-7)
+    return this.enter(corners, 0) <= this.limit()
+  }
+
+  reachesItem(index: LiveIndex, item: number): boolean {
+    index.grow(item, emptyBox(itemBox))
+    return this.reaches(itemBox)
+  }
+
+  /** Visits the items from `start` on that the span may meet: with a tree, near ones first. */
+  cast(index: LiveIndex, start: number, visit: Visit): boolean {
+    const tree = index.currentTree()
+    if (tree) return this.walk(tree, start, index.count, visit)
+    return index.scan(this.planes.setFromRay(this.ray, this.radius), start, index.count, visit)
+  }
+
+  private limit(): number {
+    return this.span.far * this.scale * (1 + TOLERANCE)
+  }
+
+  /** The local distance at which the ray enters a node's box; NaN for a miss. NaN sides refuse nothing. */
+  private enter(boxes: Float32Array, node: number): number {
+    const { slabs, sides } = this
+    let entry = 0
+    let exit = Infinity
+    for (let axis = 0; axis < 3; axis++) {
+      const side = sides[axis]
+      const from = (boxes[node + side] - slabs[axis]) * slabs[axis + 6]
+      const to = (boxes[node + 2 * axis + 3 - side] - slabs[axis + 3]) * slabs[axis + 6]
+      if (from > entry) entry = from
+      if (to < exit) exit = to
+    }
+    exit *= 1 + TOLERANCE
+    return entry <= exit && exit >= this.span.near * this.scale ? entry : NaN
+  }
+
+  private walk({ boxes, links, order }: Tree, start: number, end: number, visit: Visit): boolean {
+    const { pendingNodes, pendingEntries } = this
+    let limit = this.limit()
+    pendingNodes[0] = 0
+    pendingEntries[0] = this.enter(boxes, 0)
+    for (let pending = 1; pending > 0;) {
+      // A hit found since a node was put aside may lie before everything in it.
+      if (!(pendingEntries[--pending] <= limit)) continue
+      const node = pendingNodes[pending]
+      const first = links[node + FIRST]
+      const size = links[node + SIZE]
+      if (size > 0) {
+        for (let at = first; at < first + size; at++) {
+          const item = order[at]
+          if (item >= start && item < end && visit(item)) return true
+        }
+        limit = this.limit()
+        continue
+      }
+      const left = this.enter(boxes, first)
+      const right = this.enter(boxes, first + NODE)
+      const nearer = left < right ? 1 : 0
+      pendingNodes[pending + nearer] = first
+      pendingEntries[pending + nearer] = left
+      pendingNodes[pending + 1 - nearer] = first + NODE
+      pendingEntries[pending + 1 - nearer] = right
+      pending += 2
+    }
+    return false
+  }
+}

@@ -1,0 +1,105 @@
+import {
+  Vector3,
+  Vector4,
+  type InstancedMesh,
+  type Line,
+  type Mesh,
+  type Points,
+  type SkinnedMesh,
+} from 'three'
+import { Memo } from './memo.ts'
+import { versionOf, Vertices, verticesOf, type Attribute } from './Vertices.ts'
+
+/** An object that draws a geometry. */
+export type Drawable = Mesh | Line | Points
+
+const poses = /* @__PURE__ */ new Memo<Vertices>()
+const rest = /* @__PURE__ */ new Vector4()
+const morph = /* @__PURE__ */ new Vector4()
+const posed = /* @__PURE__ */ new Vector4()
+const tip = /* @__PURE__ */ new Vector3()
+const foot = /* @__PURE__ */ new Vector3()
+
+export function isSkinned(object: Drawable): object is SkinnedMesh {
+  const { isSkinnedMesh, skeleton } = object as SkinnedMesh
+  if (!isSkinnedMesh || !skeleton) return false
+  const { skinIndex, skinWeight } = object.geometry.attributes
+  return skinIndex !== undefined && skinWeight !== undefined
+}
+
+export function isMorphed(object: Drawable): boolean {
+  if (!object.geometry.morphAttributes.position) return false
+  return Boolean((object as InstancedMesh).morphTexture ?? object.morphTargetInfluences?.some(Boolean))
+}
+
+/** Components that the attribute lacks are 0. */
+export function readValue(attribute: Attribute, at: number, target: Vector4): Vector4 {
+  const { itemSize } = attribute
+  return target.set(
+    attribute.getX(at),
+    itemSize > 1 ? attribute.getY(at) : 0,
+    itemSize > 2 ? attribute.getZ(at) : 0,
+    itemSize > 3 ? attribute.getW(at) : 0,
+  )
+}
+
+export function morphWeights(object: Drawable, instanceId = 0): ArrayLike<number> | undefined {
+  const { morphTexture } = object as InstancedMesh
+  if (!morphTexture) return object.morphTargetInfluences
+  // Each row starts with the weight of the rest shape.
+  const { data, width } = morphTexture.image
+  return (data as Float32Array).subarray(instanceId * width + 1, (instanceId + 1) * width)
+}
+
+/** One vertex's value of an attribute, morphed by `weights` and skinned as the vertex shader would. */
+export function readPosed(
+  object: Drawable,
+  name: string,
+  vertex: number,
+  weights: ArrayLike<number> | undefined,
+  target: Vector4,
+): Vector4 {
+  const { attributes, morphAttributes, morphTargetsRelative } = object.geometry
+  readValue(attributes[name], vertex, target)
+  const targets = weights && (morphAttributes as Record<string, Attribute[] | undefined>)[name]
+  if (targets) {
+    rest.copy(target)
+    for (let at = 0; at < targets.length; at++) {
+      if (!weights[at]) continue
+      readValue(targets[at], vertex, morph)
+      target.addScaledVector(morphTargetsRelative ? morph : morph.sub(rest), weights[at])
+    }
+  }
+  const isDirection = name === 'normal' || name === 'tangent'
+  if (!isSkinned(object) || !(isDirection || name === 'position')) return target
+  object.applyBoneTransform(vertex, tip.copy(target))
+  if (isDirection) tip.sub(object.applyBoneTransform(vertex, foot.set(0, 0, 0)))
+  return target.set(tip.x, tip.y, tip.z, target.w)
+}
+
+/** The object's vertices in its current pose, worked out again only when the pose has changed. */
+export function posedVertices(object: Drawable, instanceId?: number): Vertices | undefined {
+  const { attributes, morphAttributes, morphTargetsRelative } = object.geometry
+  const stored = verticesOf(attributes.position)
+  if (!stored || !(isSkinned(object) || isMorphed(object))) return stored
+
+  const weights = morphWeights(object, instanceId)
+  const sources = [...(morphAttributes.position ?? [])]
+  const inputs: unknown[] = [stored, morphTargetsRelative, ...Array.from(weights ?? [])]
+  if (isSkinned(object)) {
+    const { bones, boneInverses } = object.skeleton
+    sources.push(attributes.skinIndex, attributes.skinWeight)
+    inputs.push(...object.bindMatrix.elements, ...object.bindMatrixInverse.elements)
+    bones.forEach((bone, at) => inputs.push(...bone.matrixWorld.elements, ...boneInverses[at].elements))
+  }
+  if (sources.some((source) => !source.array)) return undefined
+  for (const source of sources) inputs.push(source, versionOf(source))
+
+  return poses.get(object, inputs, (previous) => {
+    const array = previous?.count === stored.count ? previous.array : new Float64Array(stored.count * 3)
+    for (let vertex = 0; vertex < stored.count; vertex++) {
+      tip.copy(readPosed(object, 'position', vertex, weights, posed)).toArray(array, vertex * 3)
+    }
+    return new Vertices(array, stored.count)
+  })
+}
