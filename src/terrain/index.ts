@@ -1,1 +1,7 @@
-export {}
+export type { BiomeMap } from './ground/biomeGrid.ts'
+export type { TerrainOptions } from './options.ts'
+export type { TextureDatabaseJSON } from './rules/json.ts'
+export type { AltitudeRule, BiomeRules, GradientRule } from './rules/rule.ts'
+export type { MapSource, MapType, TextureDefinition } from './rules/texture.ts'
+export { TextureDatabase } from './rules/TextureDatabase.ts'
+export { createTerrain, type Terrain } from './Terrain.ts'

@@ -1,0 +1,101 @@
+import { checkChoice, checkObject } from './check.ts'
+import type { BiomeMap } from './ground/biomeGrid.ts'
+import type { Heightmap, HeightmapOptions, HeightmapSource } from './heightmap/Heightmap.ts'
+import type { BiomeImage } from './heightmap/loadBiomeMap.ts'
+import type { RuleNoise } from './rules/noise.ts'
+import type { BiomeRules } from './rules/rule.ts'
+import type { TextureDefinition } from './rules/texture.ts'
+import { TextureDatabase } from './rules/TextureDatabase.ts'
+import { TerrainError } from './TerrainError.ts'
+
+export const DEBUG_VIEWS = ['biome', 'texture', 'slope', 'rule'] as const
+
+export interface TerrainOptions {
+  /** Heights, a file that `loadHeightmap` reads, or such a file with its options. */
+  heightmap: Heightmap | HeightmapSource | ({ source: HeightmapSource } & HeightmapOptions)
+  /** Biome ids, or a PNG and the id of each of its colours. Default: biome 0 everywhere. */
+  biomeMap?: BiomeMap | BiomeImage
+  /** `[x, z]` in local units. Default: from the heightmap's cell size, else one unit a cell. */
+  size?: readonly number[]
+  /** Local units for each unit of the heightmap. Default 1; a tenth of the width if it is normalized. */
+  heightScale?: number
+  /** The kinds of ground, by name. Default: built-in grass, forest, heath, scree, rock and snow. */
+  textures?: Readonly<Record<string, TextureDefinition>>
+  /** Rules by biome id. Default: rules for the built-in textures, fitted to the heights. */
+  biomes?: Readonly<Record<number, BiomeRules>>
+  /** Stands for `textures` and `biomes`. The terrain follows edits to it. Default: none. */
+  database?: TextureDatabase
+  /** How far textures blend, in texels from 0, a hard edge, to 8. Default 2. */
+  blendRadius?: number
+  /** The width of the borders in which biomes blend, in texels up to 512. Default 0. */
+  biomeBlend?: number
+  /** How strongly the higher of two textures shows through where they blend, from 0 to 1. Default 0.6. */
+  heightBlend?: number
+  /** Makes the boundaries between rules ragged. Default: none. */
+  noise?: RuleNoise
+  /** Paints the ground by biome, texture, slope or rule. Default: none. */
+  debug?: (typeof DEBUG_VIEWS)[number] | null
+  /** Cancels this call, which rejects with the code `'aborted'`. Default: none. */
+  signal?: AbortSignal
+  /** Gets the share of this call's heightmap file that is loaded, from 0 to 1. Default: none. */
+  onProgress?: (fraction: number) => void
+}
+
+export const OPTION_NAMES = [
+  'heightmap',
+  'biomeMap',
+  'size',
+  'heightScale',
+  'textures',
+  'biomes',
+  'database',
+  'blendRadius',
+  'biomeBlend',
+  'heightBlend',
+  'noise',
+  'debug',
+  'signal',
+  'onProgress',
+] as const satisfies (keyof TerrainOptions)[]
+
+export function checkOptions(options: TerrainOptions): void {
+  const { heightmap, database, textures, biomes, debug } = options
+  if (typeof heightmap !== 'string') checkObject('heightmap, unless it is a URL,', heightmap)
+  if (options.biomeMap) checkObject('biomeMap', options.biomeMap)
+  if (debug) checkChoice('debug', debug, DEBUG_VIEWS)
+  if (!database) return
+  if (!(database instanceof TextureDatabase)) {
+    const message = 'database must be a TextureDatabase; open a saved one with TextureDatabase.fromJSON().'
+    throw new TerrainError('invalid-option', message)
+  }
+  if (textures || biomes) {
+    throw new TerrainError('invalid-option', 'Give either database, or textures and biomes, but not both.')
+  }
+}
+
+function definitionOf(database: TextureDatabase): Pick<TerrainOptions, 'textures' | 'biomes'> {
+  const textures = database.getTextures().map(({ name, ...settings }): [string, TextureDefinition] => {
+    const maps = database.getMaps({ texture: name }).map((map) => [map.type, map.source] as const)
+    return [name, { ...settings, ...Object.fromEntries(maps) }]
+  })
+  const biomes = database.getBiomes().map((id) => [id, database.getBiome(id)] as const)
+  return { textures: Object.fromEntries(textures), biomes: Object.fromEntries(biomes) }
+}
+
+/** Copies the plain containers of an option, so that an edit in place shows up as a change. Data is shared. */
+export function snapshot<Value>(value: Value): Value {
+  if (Array.isArray(value)) return value.map(snapshot) as Value
+  if (typeof value !== 'object' || value === null || Object.getPrototypeOf(value) !== Object.prototype)
+    return value
+  const entries = Object.entries(value).map(([key, field]) => [key, key === 'data' ? field : snapshot(field)])
+  return Object.fromEntries(entries) as Value
+}
+
+/** A new `database` replaces `textures` and `biomes`; one of those replaces its half of a database. */
+export function mergeOptions(old: TerrainOptions, changes: Partial<TerrainOptions>): TerrainOptions {
+  const merged = { ...old, signal: undefined, onProgress: undefined }
+  if (changes.database) return { ...merged, textures: undefined, biomes: undefined, ...changes }
+  const splits = old.database && !('database' in changes) && (changes.textures ?? changes.biomes)
+  if (!splits || !old.database) return { ...merged, ...changes }
+  return { ...merged, ...definitionOf(old.database), database: undefined, ...changes }
+}

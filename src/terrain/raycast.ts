@@ -1,0 +1,89 @@
+import { BackSide, FrontSide, Matrix4, Ray, Vector2, Vector3 } from 'three'
+import type { Intersection, Object3D, Raycaster, Side } from 'three'
+import type { RayHit, TerrainSample } from '../units/hit.ts'
+import { findCrossings } from './ground/crossings.ts'
+import { faceNormalOf, normalOf, spotAt, type Spot } from './ground/triangle.ts'
+import type { Model } from './model.ts'
+import { sampleAt } from './sample.ts'
+
+type GroundHit = Intersection & { terrain?: TerrainSample }
+
+const toLocal = /* @__PURE__ */ new Matrix4()
+const localRay = /* @__PURE__ */ new Ray()
+
+/** Gives a hit what three's would hold on a PlaneGeometry of the same triangles. */
+function describeSurface(hit: GroundHit, { field }: Model, spot: Spot): void {
+  const { corners, weights } = spot
+  hit.faceIndex = spot.faceIndex
+  hit.face = {
+    a: corners[0],
+    b: corners[1],
+    c: corners[2],
+    normal: faceNormalOf(field, spot),
+    materialIndex: 0,
+  }
+  hit.barycoord = new Vector3(weights[0], weights[1], weights[2])
+  hit.uv = new Vector2(spot.x / (field.width - 1), 1 - spot.z / (field.height - 1))
+  hit.normal = normalOf(field, spot)
+}
+
+/** A sample costs more than the ray did and most rays never read it, so it is taken on first use. */
+function attachSample(hit: GroundHit, model: Model, spot: Spot): void {
+  let sample: TerrainSample | undefined
+  Object.defineProperty(hit, 'terrain', {
+    enumerable: true,
+    configurable: true,
+    get: () => (sample ??= sampleAt(model, spot)),
+    set: (value?: TerrainSample) => void (sample = value),
+  })
+}
+
+export function raycastGround(
+  object: Object3D,
+  model: Model,
+  side: Side,
+  raycaster: Raycaster,
+  hits: Intersection[],
+): void {
+  const { ray, near, far } = raycaster
+  toLocal.copy(object.matrixWorld).invert()
+  // The direction is not normalized again, so `t` means the same in both spaces.
+  const { x, y, z } = ray.direction
+  const m = toLocal.elements
+  localRay.origin.copy(ray.origin).applyMatrix4(toLocal)
+  localRay.direction.set(
+    m[0] * x + m[4] * y + m[8] * z,
+    m[1] * x + m[5] * y + m[9] * z,
+    m[2] * x + m[6] * y + m[10] * z,
+  )
+  const length = ray.direction.length()
+  const crossings = findCrossings(model.field, model.quadtree, {
+    ray: localRay,
+    near: near / length,
+    far: far / length,
+    fromAbove: side !== BackSide,
+    fromBelow: side !== FrontSide,
+    firstOnly: 'firstHitOnly' in raycaster && raycaster.firstHitOnly === true,
+  })
+  for (const { t, spot } of crossings) {
+    const hit: GroundHit = { distance: t * length, point: ray.at(t, new Vector3()), object }
+    describeSurface(hit, model, spot)
+    if (hit.face && hit.face.normal.dot(localRay.direction) > 0) hit.normal?.negate()
+    attachSample(hit, model, spot)
+    hits.push(hit)
+  }
+}
+
+/** Completes a GPU pick's hit from its world point. */
+export function describePick(object: Object3D, model: Model, hit: RayHit): void {
+  const { field } = model
+  const { x, z } = hit.point.clone().applyMatrix4(toLocal.copy(object.matrixWorld).invert())
+  const spot = spotAt(
+    field,
+    x / field.cellX + (field.width - 1) / 2,
+    z / field.cellZ + (field.height - 1) / 2,
+  )
+  describeSurface(hit, model, spot)
+  hit.worldNormal = hit.normal?.clone().transformDirection(toLocal.transpose())
+  attachSample(hit, model, spot)
+}

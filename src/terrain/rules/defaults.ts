@@ -1,0 +1,67 @@
+import { MathUtils } from 'three'
+import { steepnessAt } from '../ground/gradient.ts'
+import type { Heightfield } from '../ground/Heightfield.ts'
+import type { BiomeRules } from './rule.ts'
+import type { TextureDefinition } from './texture.ts'
+
+export const DEFAULT_TEXTURES: Readonly<Record<string, TextureDefinition>> = {
+  grass: { color: '#718444', grain: 0.55, normalScale: 0.5 },
+  forest: { color: '#3f5c33', grain: 0.8 },
+  heath: { color: '#7c7950', grain: 0.7, normalScale: 0.7 },
+  scree: { color: '#8c8272', grain: 0.7 },
+  rock: { color: '#6f6a66', grain: 1, normalScale: 1.4 },
+  snow: { color: '#eef1f5', grain: 0.12, normalScale: 2, gloss: 0.3 },
+}
+
+/** Heights in metres that span less than this are hills, and get no snow. */
+const MOUNTAIN_RELIEF = 600
+
+/** Altitudes and slopes of some thousands of texels, each ascending. */
+function survey(field: Heightfield): { altitudes: Float32Array; slopes: Float32Array } {
+  const { width, height, heights, holes } = field
+  const altitudes: number[] = []
+  const slopes: number[] = []
+  for (let z = 0; z < height; z += Math.ceil(height / 96)) {
+    for (let x = 0; x < width; x += Math.ceil(width / 96)) {
+      if (holes?.[z * width + x]) continue
+      altitudes.push(heights[z * width + x])
+      slopes.push(Math.atan(Math.sqrt(steepnessAt(field, x, z))) * MathUtils.RAD2DEG)
+    }
+  }
+  return { altitudes: Float32Array.from(altitudes).toSorted(), slopes: Float32Array.from(slopes).toSorted() }
+}
+
+const quantile = (sorted: Float32Array, share: number): number =>
+  sorted[Math.floor(share * sorted.length)] ?? 0
+
+/** Rules for `DEFAULT_TEXTURES` that give each a fair share of this ground, whatever its units. */
+export function fitRules(field: Heightfield, normalized = false): BiomeRules {
+  const { min, max, cellX, width, heightScale } = field
+  const { altitudes, slopes } = survey(field)
+  // Halfway between a share of the area and a share of the range, so neither a plain nor a peak takes over.
+  const line = (area: number, range: number): number =>
+    (quantile(altitudes, area) + MathUtils.lerp(min, max, range)) / 2
+  const relief = max - min
+  const mountains =
+    normalized || relief > MOUNTAIN_RELIEF * Math.abs(heightScale) || relief > (cellX * width) / 8
+  const treeLine = line(0.85, 0.52)
+  const cliff = MathUtils.clamp(quantile(slopes, 0.95), 28, 88)
+  const summits = mountains ? [{ upTo: line(0.985, 0.78), texture: 'scree' }, { texture: 'snow' }] : []
+  return {
+    altitude: [
+      { upTo: line(0.15, 0.08), texture: 'grass' },
+      { upTo: treeLine, texture: 'forest' },
+      { upTo: mountains ? line(0.95, 0.66) : undefined, texture: 'heath' },
+      ...summits,
+    ],
+    gradient: [
+      { slope: [cliff, 90], texture: 'rock' },
+      {
+        slope: [Math.max(quantile(slopes, 0.9), cliff - 5), 90],
+        texture: 'heath',
+        altitude: [min, treeLine],
+      },
+      { slope: [0, quantile(slopes, 0.22)], texture: 'grass', altitude: [min, treeLine] },
+    ],
+  }
+}

@@ -1,0 +1,187 @@
+import type { Steps } from '../steps.ts'
+
+export interface IdMap {
+  width: number
+  height: number
+  data: Uint16Array
+}
+
+/** The ids in one box. It is reused from texel to texel. */
+export interface Histogram {
+  /** The first `size` are present, in no order. */
+  ids: Uint16Array
+  size: number
+  /** Texels, by id. */
+  counts: Int32Array
+  /** Texels in the box, which is cut off at the map's edges. */
+  total: number
+}
+
+/** One sparse histogram for each column: ids and their counts, interleaved in a run of `stride` numbers. */
+class Columns {
+  readonly entries: Uint16Array
+  readonly ends: Int32Array
+  readonly stride: number
+
+  constructor(width: number, capacity: number) {
+    this.stride = capacity * 2
+    this.entries = new Uint16Array(width * this.stride)
+    this.ends = Int32Array.from({ length: width }, (_, column) => column * this.stride)
+  }
+
+  add(column: number, id: number): void {
+    const { entries, ends } = this
+    const end = ends[column]
+    let at = column * this.stride
+    while (at < end && entries[at] !== id) at += 2
+    if (at < end) entries[at + 1]++
+    else {
+      entries[at] = id
+      entries[at + 1] = 1
+      ends[column] += 2
+    }
+  }
+
+  remove(column: number, id: number): void {
+    const { entries } = this
+    let at = column * this.stride
+    while (entries[at] !== id) at += 2
+    if (--entries[at + 1] > 0) return
+    const last = (this.ends[column] -= 2)
+    entries[at] = entries[last]
+    entries[at + 1] = entries[last + 1]
+  }
+}
+
+function enter(
+  box: Histogram,
+  places: Uint16Array,
+  { entries, ends, stride }: Columns,
+  column: number,
+): void {
+  const { counts, ids } = box
+  for (let at = column * stride, end = ends[column]; at < end; at += 2) {
+    const id = entries[at]
+    if (counts[id] === 0) {
+      places[id] = box.size
+      ids[box.size++] = id
+    }
+    counts[id] += entries[at + 1]
+  }
+}
+
+function leave(
+  box: Histogram,
+  places: Uint16Array,
+  { entries, ends, stride }: Columns,
+  column: number,
+): void {
+  const { counts, ids } = box
+  for (let at = column * stride, end = ends[column]; at < end; at += 2) {
+    const id = entries[at]
+    if ((counts[id] -= entries[at + 1]) > 0) continue
+    const last = ids[--box.size]
+    ids[places[id]] = last
+    places[last] = places[id]
+  }
+}
+
+/**
+ * The single histogram filter: calls `visit` for each texel with the ids in the box of `radius` around it.
+ * Column histograms slide down and one histogram slides along their row, so a texel costs a step for each
+ * distinct id in a column, however large the box.
+ */
+export function* histogramFilter(
+  { width, height, data }: IdMap,
+  radius: number,
+  visit: (texel: number, box: Histogram) => void,
+): Steps<void> {
+  const columns = new Columns(width, Math.min(2 * radius + 1, height))
+  const places = new Uint16Array(65536)
+  const box: Histogram = { ids: new Uint16Array(65536), size: 0, counts: new Int32Array(65536), total: 0 }
+  const span = (at: number, side: number): number =>
+    Math.min(at + radius, side - 1) - Math.max(at - radius, 0) + 1
+
+  function slideDown(z: number): void {
+    const leaving = (z - radius - 1) * width
+    const entering = (z + radius) * width
+    const leaves = leaving >= 0
+    const enters = entering < data.length
+    for (let x = 0; x < width; x++) {
+      if (leaves && enters && data[leaving + x] === data[entering + x]) continue
+      if (leaves) columns.remove(x, data[leaving + x])
+      if (enters) columns.add(x, data[entering + x])
+    }
+  }
+
+  function slideAlong(z: number): void {
+    const rows = span(z, height)
+    for (let x = -radius; x < width; x++) {
+      if (x + radius < width) enter(box, places, columns, x + radius)
+      if (x > radius) leave(box, places, columns, x - radius - 1)
+      if (x < 0) continue
+      box.total = rows * span(x, width)
+      visit(z * width + x, box)
+    }
+    while (box.size > 0) box.counts[box.ids[--box.size]] = 0
+  }
+
+  for (let z = -radius; z < height; z++) {
+    slideDown(z)
+    if (z >= 0) slideAlong(z)
+    yield
+  }
+}
+
+/** Each id's share of the box around one texel. For a single texel, counting beats sliding. */
+export function sharesAround(
+  { width, height, data }: IdMap,
+  x: number,
+  z: number,
+  radius: number,
+): Map<number, number> {
+  const [west, east] = [Math.max(x - radius, 0), Math.min(x + radius, width - 1)]
+  const [north, south] = [Math.max(z - radius, 0), Math.min(z + radius, height - 1)]
+  const shares = new Map<number, number>()
+  for (let row = north; row <= south; row++) {
+    for (let at = row * width + west, end = row * width + east; at <= end;) {
+      const start = at
+      while (at <= end && data[at] === data[start]) at++
+      shares.set(data[start], (shares.get(data[start]) ?? 0) + at - start)
+    }
+  }
+  for (const [id, count] of shares) shares.set(id, count / ((east - west + 1) * (south - north + 1)))
+  return shares
+}
+
+/**
+ * Four numbers a texel: the strongest other biome in its box and its share in 255ths, then the same for the
+ * next strongest. The texel's own biome has the rest.
+ */
+export function* findBorders(map: IdMap, radius: number): Steps<Uint16Array<ArrayBuffer>> {
+  const borders = new Uint16Array(map.data.length * 4)
+  yield* histogramFilter(map, radius, (texel, { ids, size, counts }) => {
+    if (size === 1) return
+    const own = map.data[texel]
+    let first = own
+    let second = own
+    let most = 0
+    let next = 0
+    for (let i = 0; i < size; i++) {
+      const id = ids[i]
+      const count = counts[id]
+      if (count <= next || id === own) continue
+      second = count > most ? first : id
+      next = Math.min(count, most)
+      if (count <= most) continue
+      first = id
+      most = count
+    }
+    const scale = 255 / (counts[own] + most + next)
+    borders[texel * 4] = first
+    borders[texel * 4 + 1] = most * scale
+    borders[texel * 4 + 2] = second
+    borders[texel * 4 + 3] = next * scale
+  })
+  return borders
+}

@@ -1,0 +1,110 @@
+import { show } from '../../units/PickError.ts'
+import { TerrainError } from '../TerrainError.ts'
+import type { AltitudeRule, GradientRule } from './rule.ts'
+import { isTexture, type MapEntry, type MapGroup, type MapType, type TextureEntry } from './texture.ts'
+
+const FORMAT_VERSION = 1
+
+/** JSON has no infinity, so an open end is `null`. */
+type SavedGradientRule = Omit<GradientRule, 'altitude'> & { altitude?: (number | null)[] }
+
+/** A saved `TextureDatabase`. Every later release opens it. */
+export interface TextureDatabaseJSON {
+  version: number
+  textures: TextureEntry[]
+  groups: MapGroup[]
+  maps: { texture: string; type: MapType; url: string; group?: string }[]
+  biomes: { id: number; altitude: AltitudeRule[]; gradient: SavedGradientRule[] }[]
+}
+
+interface Rules {
+  altitude: readonly AltitudeRule[]
+  gradient: readonly GradientRule[]
+}
+
+/** What saving and opening use of a database. */
+interface Tables {
+  getTextures(): TextureEntry[]
+  getGroups(): MapGroup[]
+  getMaps(): MapEntry[]
+  getBiomes(): number[]
+  getBiome(biome: number): Rules
+  addTexture(name: string, settings: Omit<TextureEntry, 'name'>): void
+  addGroup(name: string, group: Omit<MapGroup, 'name'>): void
+  addMap(texture: string, type: MapType, url: string, group?: string): void
+  setRules(biome: number, rules: Rules): void
+}
+
+function urlOf({ texture, type, source }: MapEntry): string {
+  const url = typeof source === 'string' ? source : !isTexture(source) && 'src' in source && source.src
+  if (url) return url
+  throw new TerrainError(
+    'invalid-option',
+    `The ${type} map of texture ${show(texture)} has no URL, so it cannot be saved. Give it as a URL.`,
+  )
+}
+
+/** An infinite bound at its natural end is saved as no bound, and at the other end as the largest number. */
+const finite = (bound: number): number => Math.max(-Number.MAX_VALUE, Math.min(Number.MAX_VALUE, bound))
+
+function saveAltitudeRule({ upTo = Infinity, texture }: AltitudeRule): AltitudeRule {
+  return upTo === Infinity ? { texture } : { upTo: finite(upTo), texture }
+}
+
+function saveGradientRule({ slope, altitude, texture }: GradientRule): SavedGradientRule {
+  if (!altitude) return { slope: [...slope], texture }
+  const [from, to] = altitude
+  const ends = [from === -Infinity ? null : finite(from), to === Infinity ? null : finite(to)]
+  return { slope: [...slope], altitude: ends, texture }
+}
+
+function openGradientRule({ altitude, ...rule }: SavedGradientRule): GradientRule {
+  return { ...rule, altitude: altitude?.map((end, i) => end ?? (i === 0 ? -Infinity : Infinity)) }
+}
+
+export function writeJSON(database: Tables): TextureDatabaseJSON {
+  return {
+    version: FORMAT_VERSION,
+    textures: database.getTextures().map((texture) => ({ ...texture })),
+    groups: database.getGroups().map((group) => ({ ...group })),
+    maps: database.getMaps().map((map) => {
+      const { texture, type, group } = map
+      return { texture, type, url: urlOf(map), ...(group !== undefined && { group }) }
+    }),
+    biomes: database.getBiomes().map((id) => {
+      const { altitude, gradient } = database.getBiome(id)
+      return { id, altitude: altitude.map(saveAltitudeRule), gradient: gradient.map(saveGradientRule) }
+    }),
+  }
+}
+
+function checkVersion(version: unknown): void {
+  if (version === FORMAT_VERSION) return
+  const cure = Number(version) > FORMAT_VERSION ? 'Update pickable-scene.' : 'Pass what toJSON() gave.'
+  const message = `The texture database has format version ${show(version)}, and this release opens ${FORMAT_VERSION}.`
+  throw new TerrainError('invalid-json', `${message} ${cure}`)
+}
+
+export function readJSON<Database extends Tables>(json: unknown, database: Database): Database {
+  try {
+    // trim() also drops a byte order mark.
+    const saved = (typeof json === 'string' ? JSON.parse(json.trim()) : json) as TextureDatabaseJSON
+    checkVersion(saved.version)
+    for (const { name, ...settings } of saved.textures) database.addTexture(name, settings)
+    for (const { name, ...group } of saved.groups) database.addGroup(name, group)
+    for (const { texture, type, url, group } of saved.maps) database.addMap(texture, type, url, group)
+    for (const { id, altitude, gradient } of saved.biomes) {
+      const earlier = database.getBiome(id)
+      database.setRules(id, {
+        altitude: [...earlier.altitude, ...altitude],
+        gradient: [...earlier.gradient, ...gradient.map(openGradientRule)],
+      })
+    }
+    return database
+  } catch (cause) {
+    if (cause instanceof TerrainError) throw cause
+    throw new TerrainError('invalid-json', `This is not a saved texture database: ${String(cause)}`, {
+      cause,
+    })
+  }
+}
