@@ -1,3 +1,4 @@
+export { createPicker, type PickerOptions } from './picking/createPicker.ts'
 export type * from './picking/Picker.ts'
 export * from './raycast/index.ts'
 export * from './terrain/heightmap/index.ts'

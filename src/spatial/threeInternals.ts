@@ -1,5 +1,15 @@
 // Every use of three's private fields. Check this file against three's source when the peer range moves.
-import type { BatchedMesh, DataTexture, Matrix4 } from 'three'
+import type {
+  BatchedMesh,
+  BufferGeometry,
+  Camera,
+  DataTexture,
+  IUniform,
+  Material,
+  Matrix4,
+  Texture,
+  WebGLRenderer,
+} from 'three'
 
 /** Elements of a BatchedMesh's geometry: entries of its index or, with no index, vertices. */
 export interface ElementRange {
@@ -48,4 +58,58 @@ export function memberRange(mesh: BatchedMesh, batchId: number): ElementRange {
 /** Unlike `getMatrixAt`, also for a member that has been deleted since it was hit. */
 export function memberMatrix(mesh: BatchedMesh, batchId: number, target: Matrix4): Matrix4 {
   return target.fromArray(batchMatrices(mesh).data, batchId * 16)
+}
+
+/** The fields that make a BatchedMesh draw just these members, in order. `ids` lists them for the shader. */
+export function batchDrawList(
+  mesh: BatchedMesh,
+  members: Uint32Array,
+  ids: DataTexture,
+  wireframe: boolean,
+): object {
+  const { index, attributes } = mesh.geometry
+  const wireBytes = attributes.position.count >= 65535 ? 4 : 2
+  // A wireframe has two indices for each one of the triangles. Starts are in bytes.
+  const [spread, bytes] = wireframe ? [2, wireBytes] : [1, index?.array.BYTES_PER_ELEMENT ?? 1]
+  return {
+    _multiDrawStarts: Int32Array.from(members, (id) => memberRange(mesh, id).start * spread * bytes),
+    _multiDrawCounts: Int32Array.from(members, (id) => memberRange(mesh, id).count * spread),
+    _multiDrawCount: members.length,
+    _indirectTexture: ids,
+  }
+}
+
+/** three remembers the length of the first instanced attribute it draws, and never draws more instances. */
+export function instanceCap(geometry: BufferGeometry): { _maxInstanceCount?: number } {
+  return geometry as { _maxInstanceCount?: number }
+}
+
+/** What the renderer does to a camera when it first draws with a reversed depth buffer. */
+export function reverseDepth(camera: Camera): void {
+  Object.assign(camera, { _reversedDepth: true, reversedDepth: true })
+  ;(camera as { updateProjectionMatrix?: () => void }).updateProjectionMatrix?.()
+}
+
+export interface Compiled {
+  /** The uniform objects that the renderer uploads. */
+  uniforms?: Record<string, IUniform>
+  currentProgram?: { program?: WebGLProgram; isReady(): boolean }
+}
+
+/** What the renderer holds for a material: nothing before it is first compiled, or after it is disposed. */
+export function compiledState(renderer: WebGLRenderer, material: Material): Compiled | undefined {
+  return renderer.properties.has(material) ? (renderer.properties.get(material) as Compiled) : undefined
+}
+
+export function glTexture(renderer: WebGLRenderer, texture: Texture): WebGLTexture {
+  return (renderer.properties.get(texture) as { __webglTexture: WebGLTexture }).__webglTexture
+}
+
+/** A material's listeners, for a copy that must not share them. */
+export const OWN_LISTENERS = { _listeners: undefined }
+
+/** The vertices that a member's geometry takes up. */
+export function memberVertices(mesh: BatchedMesh, batchId: number): ElementRange {
+  const range = memberRange(mesh, batchId) as ElementRange & { vertexStart: number; vertexCount: number }
+  return { start: range.vertexStart, count: range.vertexCount }
 }

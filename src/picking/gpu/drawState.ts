@@ -1,0 +1,75 @@
+// The fixed-function state and the alpha limits with which a draw is picked.
+import {
+  AdditiveBlending,
+  KeepStencilOp,
+  LessEqualDepth,
+  NoBlending,
+  NormalBlending,
+  CustomBlending,
+  SrcAlphaFactor,
+  OneFactor,
+  OneMinusSrcAlphaFactor,
+  AddEquation,
+  type Material,
+  type StencilOp,
+} from 'three'
+import type { Draw } from '../draw.ts'
+import type { Purpose } from './shaders.ts'
+
+const LEAST_ALPHA = 0.01
+const COVERING_ALPHA = 0.99
+
+/** Fragments with less alpha are not hit. */
+export function leastAlpha({ material: { transparent, blending, alphaToCoverage }, hitArea }: Draw): number {
+  return (transparent || alphaToCoverage || blending === AdditiveBlending) && !hitArea ? LEAST_ALPHA : -1e30
+}
+
+/** Fragments with less alpha let what lies behind them show. */
+export function coveringAlpha({ material, hitArea }: Draw): number {
+  const { transmission = 0, blending } = material as Material & { transmission?: number }
+  if (hitArea || transmission > 0 || (blending !== NormalBlending && blending !== NoBlending)) return 2
+  return material.transparent && blending === NormalBlending ? COVERING_ALPHA : -1e30
+}
+
+export function writesStencil(material: Material): boolean {
+  const { stencilWrite, stencilFail, stencilZFail, stencilZPass } = material
+  return stencilWrite && [stencilFail, stencilZFail, stencilZPass].some((op) => op !== KeepStencilOp)
+}
+
+const OVER = {
+  blending: CustomBlending,
+  blendEquation: AddEquation,
+  blendEquationAlpha: AddEquation,
+  blendSrc: SrcAlphaFactor,
+  blendDst: OneMinusSrcAlphaFactor,
+  blendSrcAlpha: OneFactor,
+  blendDstAlpha: OneMinusSrcAlphaFactor,
+}
+
+/**
+ * A draw that changes the stencil buffer is made twice: once for its id, and then as a `mask`. Excluding it
+ * from a later pass must not take away what it did to the stencil.
+ */
+export function stateFor(
+  draw: Draw,
+  purpose: Purpose,
+  mask: boolean,
+  hasStencil: boolean,
+): Partial<Material> {
+  const { material, pickable } = draw
+  const asDrawn = purpose === 'visible'
+  const op = (own: StencilOp): StencilOp => (mask ? own : KeepStencilOp)
+  return {
+    blending: NoBlending,
+    colorWrite: pickable && !mask,
+    depthTest: asDrawn ? material.depthTest : !mask && purpose !== 'highlight',
+    depthWrite: !mask && (!asDrawn || material.depthWrite),
+    depthFunc: asDrawn ? material.depthFunc : LessEqualDepth,
+    polygonOffset: asDrawn && material.polygonOffset,
+    stencilWrite: material.stencilWrite && hasStencil,
+    stencilFail: op(material.stencilFail),
+    stencilZFail: op(material.stencilZFail),
+    stencilZPass: op(material.stencilZPass),
+    ...(purpose === 'highlight' && OVER),
+  }
+}

@@ -1,0 +1,78 @@
+import { PickError, show } from '../units/PickError.ts'
+import type { CanvasRect, PickRequest, QueryOptions, RegionRequest } from './Picker.ts'
+
+const MAX_DEPTH = 1024
+const MAX_RADIUS = 32
+
+export function check(name: string, value: unknown, holds: boolean, range: string): void {
+  if (!holds) throw new PickError('invalid-option', `${name} must be ${range}; got ${show(value)}.`)
+}
+
+const isNumberIn = (value: unknown, least: number, most: number): boolean =>
+  typeof value === 'number' && value >= least && value <= most
+
+function checkPixels(name: string, value: unknown): void {
+  check(name, value, Number.isFinite(value), 'a finite number of CSS pixels')
+}
+
+export function checkRect(name: string, rect: CanvasRect): void {
+  for (const side of ['x', 'y', 'width', 'height'] as const) checkPixels(`${name}.${side}`, rect?.[side])
+}
+
+function checkQuery(request: QueryOptions): void {
+  check('The request', request, typeof request === 'object' && request !== null, 'an object')
+  const { filter, groupBy, timeLimit, signal } = request
+  check('filter', filter, filter === undefined || typeof filter === 'function', 'a function')
+  check('groupBy', groupBy, groupBy === undefined || typeof groupBy === 'function', 'a function')
+  const isTime = timeLimit === undefined || isNumberIn(timeLimit, 0, Infinity)
+  check('timeLimit', timeLimit, isTime, 'a number of milliseconds from 0 up')
+  check('signal', signal, !signal || typeof signal.addEventListener === 'function', 'an AbortSignal')
+}
+
+export type FullPickRequest = PickRequest & Required<Pick<PickRequest, 'depth' | 'radius' | 'engine'>>
+
+/** A copy with its defaults filled in, so later edits by the caller do not reach a pick under way. */
+export function readPickRequest(request: PickRequest): FullPickRequest {
+  checkQuery(request)
+  const { x, y, depth = 10, radius = 0, engine = 'gpu' } = request
+  checkPixels('x', x)
+  checkPixels('y', y)
+  const isDepth = Number.isInteger(depth) && isNumberIn(depth, 1, MAX_DEPTH)
+  check('depth', depth, isDepth, `a whole number from 1 to ${MAX_DEPTH}`)
+  check('radius', radius, isNumberIn(radius, 0, MAX_RADIUS), `a number of CSS pixels from 0 to ${MAX_RADIUS}`)
+  check('engine', engine, engine === 'gpu' || engine === 'cpu', `'gpu' or 'cpu'`)
+  return { ...request, x, y, depth, radius, engine }
+}
+
+/** The region's corners, each `[x, y]`. */
+export function readRegion(request: RegionRequest): (readonly number[])[] {
+  checkQuery(request)
+  const { rect, polygon, through = false } = request
+  check('through', through, typeof through === 'boolean', 'true or false')
+  if (!rect === !polygon) throw new PickError('invalid-option', 'A region needs either rect or polygon.')
+  if (rect) {
+    checkRect('rect', rect)
+    const { x, y, width, height } = rect
+    return [
+      [x, y],
+      [x + width, y],
+      [x + width, y + height],
+      [x, y + height],
+    ]
+  }
+  check(
+    'polygon',
+    polygon,
+    Array.isArray(polygon) && polygon.length >= 3,
+    'an array of 3 or more [x, y] corners',
+  )
+  return polygon.map((corner, at) => {
+    check(
+      `polygon[${at}]`,
+      corner,
+      Number.isFinite(corner?.[0]) && Number.isFinite(corner[1]),
+      'a finite [x, y]',
+    )
+    return [corner[0], corner[1]]
+  })
+}
