@@ -1,1 +1,10 @@
-export {}
+export type { PickEvent } from './meshEvents/PickEvent.ts'
+export { Pickable, type PickableProps } from './Pickable.tsx'
+export { PickableScene, type PickableSceneProps } from './PickableScene.tsx'
+export { Picking, type PickingProps } from './Picking.tsx'
+export { PickProvider, type PickProviderProps } from './PickProvider.tsx'
+export { useDeepPick, type DeepPick, type DeepPickOptions } from './useDeepPick.ts'
+export { useHoverPick, type HoverPickOptions } from './useHoverPick.ts'
+export { usePicker } from './usePicker.ts'
+export { useRegionPick, type RegionPick, type RegionPickOptions } from './useRegionPick.ts'
+export { useRaycast, type RayQueries } from './useRaycast.ts'

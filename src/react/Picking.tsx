@@ -1,0 +1,74 @@
+import { useStore, useThree } from '@react-three/fiber'
+import {
+  useContext,
+  useEffect,
+  useInsertionEffect,
+  useLayoutEffect,
+  useMemo,
+  type ReactElement,
+  type ReactNode,
+} from 'react'
+import type { Object3D } from 'three'
+import type { PickEngine } from '../picking/Picker.ts'
+import { checkChoice } from './checkChoice.ts'
+import { driveMeshEvents } from './meshEvents/driveMeshEvents.ts'
+import { ProviderContext, ScopeContext } from './scope/context.ts'
+import { createLayerPicker } from './scope/layer.ts'
+import { createScope } from './scope/Scope.ts'
+import { layerSurface } from './scope/Surface.ts'
+import { withDefaults } from './scope/withDefaults.ts'
+import { useLatest } from './useLatest.ts'
+
+export interface PickingProps {
+  /** The engine of picks that name none. Default `'gpu'`. */
+  engine?: PickEngine
+  /** The tolerance of picks that name none, in CSS pixels up to 32. Default 0. */
+  radius?: number
+  /** Returns an object's owner, for picks that have no `groupBy` of their own. Default: no grouping. */
+  groupBy?: (object: Object3D) => Object3D | null | undefined
+  /** `'gpu'` fires `onClick` and the other R3F handlers on what is drawn. Default `'raycast'`: R3F's own way. */
+  meshEvents?: 'raycast' | 'gpu'
+  /** With GPU mesh events, objects that have no handler block those behind them. Default false, as in R3F. */
+  blockEvents?: boolean
+  children?: ReactNode
+}
+
+/** Picking for the `<Canvas>`, drei `<View>` or portal that it is in. The hooks below it use it. */
+export function Picking({
+  engine,
+  radius,
+  groupBy,
+  meshEvents = 'raycast',
+  blockEvents = false,
+  children,
+}: PickingProps): ReactElement {
+  checkChoice('<Picking> meshEvents', meshEvents, ['raycast', 'gpu'])
+  const layer = useStore()
+  const scene = useThree((state) => state.scene)
+  const provider = useContext(ProviderContext)
+  const given = provider?.picker
+  const settings = useLatest({ engine, radius, groupBy, blockEvents })
+
+  const { own, surface, scope } = useMemo(() => {
+    const picker = given ?? createLayerPicker(layer, scene)
+    const made = layerSurface(layer, withDefaults(picker, settings))
+    return { own: given ? undefined : picker, surface: made, scope: createScope(made) }
+  }, [layer, scene, given, settings])
+
+  // Unlike other effects, this one is not cleaned up by StrictMode, Suspense or Activity: only by removal.
+  useInsertionEffect(() => () => own?.dispose(), [own])
+
+  const outer = provider?.scope
+  useLayoutEffect(() => scope.add(surface), [scope, surface])
+  useLayoutEffect(() => outer?.add(surface), [outer, surface])
+  useLayoutEffect(
+    () => (meshEvents === 'gpu' ? driveMeshEvents({ layer, surface, settings }) : undefined),
+    [meshEvents, layer, surface, settings],
+  )
+  useEffect(() => {
+    scope.hover.refresh()
+    outer?.hover.refresh()
+  }, [scope, outer, engine, radius])
+
+  return <ScopeContext value={scope}>{children}</ScopeContext>
+}

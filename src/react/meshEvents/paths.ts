@@ -1,0 +1,55 @@
+// Which objects a GPU pick answers for, and which keep R3F's ray.
+import type { EventHandlers, Instance } from '@react-three/fiber'
+import type { RefObject } from 'react'
+import { BatchedMesh, InstancedMesh, Line, LOD, Mesh, Object3D, Points, SkinnedMesh, Sprite } from 'three'
+import type { Material } from 'three'
+
+export type HandlerName = keyof EventHandlers
+
+export function instanceOf(object: Object3D): Instance | undefined {
+  return (object as Instance<Object3D>['object']).__r3f
+}
+
+/** The nearest of an object and its ancestors that passes a test. */
+export function closest(object: Object3D | null, test: (node: Object3D) => unknown): Object3D | undefined {
+  for (let node = object; node; node = node.parent) if (test(node)) return node
+  return undefined
+}
+
+/** The `<Instance>`s of drei's `<Instances>`, or the `<Point>`s of its `<Points>`, by number. */
+export function membersOf(object: Object3D): RefObject<Object3D | null>[] | undefined {
+  const { instances } = object.userData
+  return Array.isArray(instances) && instances[0]?.current?.instance?.current === object
+    ? instances
+    : undefined
+}
+
+/** The object that draws this one: for a drei `<Instance>` its `<Instances>`, else itself. */
+function drawerOf(object: Object3D): Object3D {
+  return (object as { instance?: RefObject<Object3D | undefined> }).instance?.current ?? object
+}
+
+export function materialsOf(object: Object3D): Material[] {
+  return [(object as Mesh).material ?? []].flat()
+}
+
+/** Whether `raycast` is other than the one that stands for what is drawn. */
+export function overridesRaycast(object: Object3D): boolean {
+  if (membersOf(object)) return false
+  if ('isLineSegments2' in object || drawerOf(object) !== object) return Object.hasOwn(object, 'raycast')
+  return ![Object3D, Mesh, InstancedMesh, BatchedMesh, SkinnedMesh, Points, Line, Sprite, LOD].some(
+    (kind) => object.raycast === kind.prototype.raycast,
+  )
+}
+
+/** Whether the object draws nothing, in any of the ways that people make an invisible hit area. */
+export function isUnseen(object: Object3D, cameraLayers: Object3D['layers']): boolean {
+  const drawer = drawerOf(object)
+  const materials = materialsOf(drawer)
+  if (materials.length === 0) return false
+  return (
+    !drawer.layers.test(cameraLayers) ||
+    Boolean(closest(drawer, (node) => !node.visible)) ||
+    materials.every((m) => !m.visible || !m.colorWrite || (m.transparent && m.opacity < 0.01))
+  )
+}

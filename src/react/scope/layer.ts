@@ -1,0 +1,70 @@
+// A layer is R3F's word for a canvas's root or one portal in it. Each has its own store, scene and camera.
+import type { DomEvent, RootStore } from '@react-three/fiber'
+import type { Object3D } from 'three'
+import { createPicker } from '../../picking/createPicker.ts'
+import type { CanvasPoint, CanvasRect, Picker } from '../../picking/Picker.ts'
+
+export function rootOf(layer: RootStore): RootStore {
+  const parent = layer.getState().previousRoot
+  return parent ? rootOf(parent) : layer
+}
+
+/** The nearest portal, at or above `layer`, that maps the pointer in its own way. */
+export function remappingLayer(layer: RootStore): RootStore | undefined {
+  const { previousRoot, events } = layer.getState()
+  if (!previousRoot) return undefined
+  return events.compute === previousRoot.getState().events.compute ? remappingLayer(previousRoot) : layer
+}
+
+/** The element whose rectangle a drei View draws into. A View connects its layer to it. */
+export function trackedElement(layer: RootStore): Element | undefined {
+  const connected: Element | undefined = remappingLayer(layer)?.getState().events.connected
+  return connected && connected !== rootOf(layer).getState().events.connected ? connected : undefined
+}
+
+/** Measured afresh, since a portal's `size` goes stale when the page scrolls. */
+export function viewportOf(layer: RootStore, picker: Picker): CanvasRect {
+  const tracked = trackedElement(layer)
+  if (!tracked) {
+    const { width, height } = rootOf(layer).getState().size
+    return { x: 0, y: 0, width, height }
+  }
+  const { left, top, right, bottom } = tracked.getBoundingClientRect()
+  const { x, y } = picker.toCanvas({ clientX: left, clientY: top })
+  const end = picker.toCanvas({ clientX: right, clientY: bottom })
+  return { x, y, width: end.x - x, height: end.y - y }
+}
+
+export function createLayerPicker(layer: RootStore, scene: Object3D): Picker {
+  const { gl, previousRoot } = layer.getState()
+  const picker: Picker = createPicker({
+    renderer: gl,
+    scene,
+    camera: () => layer.getState().camera,
+    viewport: previousRoot && (() => viewportOf(layer, picker)),
+  })
+  return picker
+}
+
+/** Sets the layer's pointer and raycaster as R3F does. False when the event is not the layer's. */
+export function aim(layer: RootStore, event: DomEvent): boolean {
+  const state = layer.getState()
+  if (state.previousRoot) aim(state.previousRoot, event)
+  // R3F's convention: a `compute` that declines the event sets no camera.
+  Object.assign(state.raycaster, { camera: undefined })
+  state.events.compute?.(event, state, state.previousRoot?.getState())
+  return Boolean(state.raycaster.camera)
+}
+
+/** The way through R3F's -1 to 1 coordinates can leave a whole pixel just short of itself. */
+const ROUNDING = 1e-6
+
+/** Where the layer's pointer was last aimed. */
+export function aimedPoint(layer: RootStore, picker: Picker): CanvasPoint {
+  const { pointer } = layer.getState()
+  const { x, y, width, height } = viewportOf(layer, picker)
+  return {
+    x: x + ((1 + pointer.x) / 2) * width + ROUNDING,
+    y: y + ((1 - pointer.y) / 2) * height + ROUNDING,
+  }
+}

@@ -1,0 +1,72 @@
+import * as THREE from 'three'
+import { expect, test } from 'vitest'
+import { trackSceneChanges } from '../../src/picking/sceneChanges.ts'
+import { setPickOptions } from '../../src/units/pickOptions.ts'
+
+function setUp() {
+  // The fields that are read of a renderer; nothing is drawn.
+  const renderer = { info: { render: { frame: 0 } }, domElement: { width: 9, height: 9 }, clippingPlanes: [] }
+  const camera = new THREE.PerspectiveCamera()
+  const material = new THREE.MeshBasicMaterial({
+    alphaTest: 0.5,
+    map: new THREE.Texture(),
+    clippingPlanes: [new THREE.Plane()],
+  })
+  const mesh = new THREE.InstancedMesh(new THREE.BoxGeometry(), material, 2)
+  const uniforms = { waves: { value: [{ direction: new THREE.Vector2() }] }, unset: { value: NaN } }
+  const shaded = new THREE.Mesh(new THREE.BoxGeometry(), [new THREE.ShaderMaterial({ uniforms })])
+  shaded.morphTargetInfluences = [0]
+  const batch = new THREE.BatchedMesh(1, 4, 6)
+  batch.addInstance(batch.addGeometry(new THREE.PlaneGeometry()))
+  const scene = new THREE.Scene().add(mesh, batch, shaded)
+  const changed = trackSceneChanges(renderer, scene)
+  function frame() {
+    renderer.info.render.frame++
+    scene.updateMatrixWorld()
+    camera.updateMatrixWorld()
+    return changed(camera)
+  }
+  frame()
+  return { renderer, camera, material, mesh, batch, uniforms, shaded, scene, frame, changed }
+}
+
+test.each(
+  Object.entries({
+    'the camera moves': ({ camera }) => camera.translateX(1e-9),
+    'the camera zooms': ({ camera }) => camera.setFocalLength(80),
+    'the canvas is resized': ({ renderer }) => renderer.domElement.width++,
+    'an object moves': ({ mesh }) => mesh.translateY(1),
+    'an object is hidden': ({ mesh }) => (mesh.visible = false),
+    'an object is disabled': ({ mesh }) => setPickOptions(mesh, { disabled: true }),
+    'the last object is removed': ({ shaded }) => shaded.removeFromParent(),
+    'an instance moves': ({ mesh }) => (mesh.instanceMatrix.needsUpdate = true),
+    'a member moves': ({ batch }) => batch.setMatrixAt(0, new THREE.Matrix4()),
+    'a member is hidden': ({ batch }) => batch.setVisibleAt(0, false),
+    'fewer instances are drawn': ({ mesh }) => mesh.count--,
+    'vertices are edited': ({ mesh }) => mesh.geometry.translate(1, 0, 0),
+    'an attribute is swapped': ({ mesh }) =>
+      mesh.geometry.setAttribute('uv', mesh.geometry.attributes.uv.clone()),
+    'a morph target plays': ({ shaded }) => (shaded.morphTargetInfluences[0] = 0.5),
+    'a section plane slides': ({ material }) => material.clippingPlanes[0].constant++,
+    'a cut-out is repainted': ({ material }) => (material.map.needsUpdate = true),
+    'a nested uniform is set': ({ uniforms }) => uniforms.waves.value[0].direction.setY(1),
+  }),
+)('one change is seen when %s', (_, edit) => {
+  const parts = setUp()
+  expect(parts.frame()).toBe(false)
+  edit(parts)
+  expect([parts.frame(), parts.frame()]).toEqual([true, false])
+})
+
+test('a new colour is no change', () => {
+  const { material, frame } = setUp()
+  material.color.set('red')
+  material.needsUpdate = true
+  expect(frame()).toBe(false)
+})
+
+test('where a shader reads a render target, every drawn frame is a change, and nothing else is', () => {
+  const { uniforms, frame, changed, camera } = setUp()
+  uniforms.unset.value = new THREE.WebGLRenderTarget().texture
+  expect([frame(), frame(), changed(camera)]).toEqual([true, true, false])
+})
