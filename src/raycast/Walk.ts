@@ -3,6 +3,7 @@ import { boundsOf } from '../spatial/bounds.ts'
 import { activeLevel, levelFrom } from '../spatial/lod.ts'
 import { Planes } from '../spatial/Planes.ts'
 import type { Drawable } from '../spatial/pose.ts'
+import { skipMisses } from '../spatial/skipMisses.ts'
 import { partOf } from '../units/part.ts'
 import { pickOption } from '../units/pickOptions.ts'
 import { castInstances, castMembers, castMesh } from './meshes.ts'
@@ -40,18 +41,22 @@ export class Walk {
   private readonly filter: ((object: Object3D) => boolean) | undefined
   private readonly recursive: boolean
   private readonly candidates: Candidate[] = []
-  private planes: Planes | undefined
+  private readonly planes: Planes
   private rank = 0
 
   constructor(search: Search, recursive: boolean, filter?: (object: Object3D) => boolean) {
     this.search = search
+    this.planes = new Planes().setFromRay(search.ray, 0)
     this.recursive = recursive
     this.filter = filter
   }
 
   run(roots: readonly Object3D[]): void {
     const { search, candidates } = this
-    for (const root of roots) if (!search.done) this.visit(root, isHidden(root))
+    for (let at = 0; at < roots.length && !search.done; at++) {
+      if (roots.length > 1) at = skipMisses(this.planes, roots, at)
+      if (at < roots.length) this.visit(roots[at], isHidden(roots[at]))
+    }
     if (search.goal === 'nearest') candidates.sort((a, b) => a.entry - b.entry)
     for (const { object, cast, seesHidden, rank, entry } of candidates) {
       if (entry > search.far) continue
@@ -71,7 +76,8 @@ export class Walk {
     if (!descends) return
     // A hidden object's children are visited too: any of them may be a hit area.
     for (let at = 0; at < children.length && !search.done; at++) {
-      this.visit(children[at], hidden || !children[at].visible)
+      at = skipMisses(this.planes, children, at)
+      if (at < children.length) this.visit(children[at], hidden || !children[at].visible)
     }
   }
 
@@ -122,7 +128,7 @@ export class Walk {
     if (cast === castInstances || cast === castMembers) return 0
     const { search } = this
     const box = boundsOf(object, cast === castMesh ? 0 : localThreshold(search.raycaster, object as Line))
-    const planes = (this.planes ??= new Planes().setFromRay(search.ray, 0))
+    const { planes } = this
     const { elements } = object.matrixWorld
     return planes.touchesBox(box, elements) ? planes.depthOf(box, elements) : Infinity
   }

@@ -43,8 +43,11 @@ export abstract class LiveIndex implements Items, Job {
 
   abstract grow(item: number, box: Box): void
 
-  /** Visits the items of a range that may touch `planes`, in order. Returns whether a visit ended it. */
-  abstract scan(planes: Planes, start: number, end: number, visit: Visit): boolean
+  /** Errs towards true. */
+  abstract touches(planes: Planes, item: number): boolean
+
+  /** Visits the items from `start` on that may touch `planes`, in order. Returns whether a visit ended it. */
+  abstract scan(planes: Planes, start: number, visit: Visit): boolean
 
   /** For one query: the tree if it is current, else the caller scans. It may hold items from `count` up. */
   currentTree(): Tree | undefined {
@@ -57,10 +60,9 @@ export abstract class LiveIndex implements Items, Job {
   /** The items from `start` on that may touch `planes`, in ascending order. */
   touched(planes: Planes, start = 0): Uint32Array {
     const found: number[] = []
-    const keep = (item: number): void => void found.push(item)
     const tree = this.currentTree()
     if (!tree) {
-      this.scan(planes, start, this.count, keep)
+      this.scan(planes, start, (item) => void found.push(item))
       return new Uint32Array(found)
     }
     const { boxes, links, order } = tree
@@ -72,7 +74,7 @@ export abstract class LiveIndex implements Items, Job {
       if (size === 0) pending.push(first, first + NODE)
       for (let at = first; at < first + size; at++) {
         const item = order[at]
-        if (item >= start && item < this.count) this.scan(planes, item, item + 1, keep)
+        if (item >= start && item < this.count && this.touches(planes, item)) found.push(item)
       }
     }
     return new Uint32Array(found).sort()

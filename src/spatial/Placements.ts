@@ -34,34 +34,43 @@ export abstract class Placements extends LiveIndex {
     growByPlacedBox(box, this.shapeOf(item), this.matrices, item * 16)
   }
 
-  scan(planes: Planes, start: number, end: number, visit: Visit): boolean {
-    const m = this.matrices
+  /** Nearly all items have a sphere around their origin that lies beyond one of the first two planes. */
+  scan(planes: Planes, start: number, visit: Visit): boolean {
+    const { matrices: m, count } = this
     const { values: p, slack } = planes
     const reachSquared = (this.reach * (1 + 4 * slack)) ** 2
-    for (let item = start, at = start * 16; item < end; item++, at += 16) {
-      // First a sphere around the item's origin, against the first pair of planes.
+    const ax = p[0]
+    const ay = p[1]
+    const az = p[2]
+    const aw = p[3]
+    const bx = p[4]
+    const by = p[5]
+    const bz = p[6]
+    const bw = p[7]
+    for (let item = start, at = start * 16; item < count; item++, at += 16) {
       const x = m[at + 12]
       const y = m[at + 13]
       const z = m[at + 14]
-      const margin = slack * (Math.abs(x) + Math.abs(y) + Math.abs(z))
-      const a = p[0] * x + p[1] * y + p[2] * z + p[3] * m[at + 15] + margin
-      const b = p[4] * x + p[5] * y + p[6] * z + p[7] * m[at + 15] + margin
-      const outside = (Math.abs(a) - a + Math.abs(b) - b) / 2
+      const a = ax * x + ay * y + az * z + aw * m[at + 15]
+      const b = bx * x + by * y + bz * z + bw * m[at + 15]
+      const depth = (a + b - Math.abs(a - b)) / 2 + slack * (Math.abs(x) + Math.abs(y) + Math.abs(z))
       const stretchSquared =
         m[at] * m[at] +
         m[at + 1] * m[at + 1] +
         m[at + 2] * m[at + 2] +
         (m[at + 4] * m[at + 4] + m[at + 5] * m[at + 5] + m[at + 6] * m[at + 6]) +
         (m[at + 8] * m[at + 8] + m[at + 9] * m[at + 9] + m[at + 10] * m[at + 10])
-      if (outside * outside > stretchSquared * reachSquared) continue
-      // An item scaled to nothing or placed at NaN draws nothing.
-      if (stretchSquared > 0 && outside >= 0 && this.touches(planes, item) && visit(item)) return true
+      if (depth * Math.abs(depth) < -stretchSquared * reachSquared) continue
+      if (this.touches(planes, item) && visit(item)) return true
     }
     return false
   }
 
-  private touches(planes: Planes, item: number): boolean {
-    return planes.touchesBox(this.shapeOf(item), this.matrixAt(item, placement).elements)
+  touches(planes: Planes, item: number): boolean {
+    const m = this.matrixAt(item, placement).elements
+    // An item that is scaled to nothing, or placed at NaN, draws nothing.
+    const draws = placement.getMaxScaleOnAxis() > 0 && Number.isFinite(m[12] + m[13] + m[14])
+    return planes.touchesBox(this.shapeOf(item), m) && draws
   }
 }
 

@@ -4,6 +4,13 @@ import type { Box } from './box.ts'
 /** The relative error of a few float32 operations in a row, as in a vertex shader. */
 const ROUNDING = 5e-7
 const VALUES = 20
+/** A plain array of doubles is far cheaper to make than a typed one of this size, and each query makes one. */
+const BLANK = /* @__PURE__ */ Array.from({ length: VALUES }, () => NaN)
+
+/** `Math.min` to within rounding, with no branch for the processor to mispredict in a scan. */
+function lesser(a: number, b: number): number {
+  return (a + b - Math.abs(a - b)) / 2
+}
 
 /**
  * A convex volume: two pairs of facing planes and one that closes the back. A ray is such a volume with no
@@ -13,9 +20,11 @@ const VALUES = 20
  */
 export class Planes {
   /** Each plane's inward unit normal and constant. */
-  readonly values = new Float64Array(VALUES)
+  readonly values = BLANK.slice()
   /** How far rounding may move a point, for each unit of its distance from the origin. */
   slack = ROUNDING
+  /** Whether the volume has no width. */
+  isRay = false
 
   /** `error` bounds the terms that were added up to give `w`. A plane with no direction refuses nothing. */
   set(plane: number, x: number, y: number, z: number, w: number, error: number): void {
@@ -50,6 +59,7 @@ export class Planes {
       values[at + 3] = margin - values[at] * origin.x - values[at + 1] * origin.y - values[at + 2] * origin.z
     }
     this.slack = 1e-12
+    this.isRay = radius === 0
     return this
   }
 
@@ -71,6 +81,29 @@ export class Planes {
       if (length > 0) this.slack = Math.max(this.slack, (2 * world.slack * stretch) / length)
     }
     return this
+  }
+
+  /** Whether a sphere lies wholly beyond one of the four sides. For scans, where nearly all do. */
+  excludes(x: number, y: number, z: number, radiusSquared: number): boolean {
+    const p = this.values
+    const across = lesser(p[0] * x + p[1] * y + p[2] * z + p[3], p[4] * x + p[5] * y + p[6] * z + p[7])
+    const along = lesser(p[8] * x + p[9] * y + p[10] * z + p[11], p[12] * x + p[13] * y + p[14] * z + p[15])
+    const depth = lesser(across, along) + this.slack * (Math.abs(x) + Math.abs(y) + Math.abs(z))
+    return depth * Math.abs(depth) < -radiusSquared
+  }
+
+  /** A slab along the first plane's normal that holds all of the volume that lies within `box`. */
+  slabWithin(box: Box): { middle: number; half: number } {
+    const p = this.values
+    // Inside the volume, the distance from the first plane is at most the sum of those from the first two.
+    let width = p[3] + p[7]
+    let margin = 0
+    for (let axis = 0; axis < 3; axis++) {
+      const slope = p[axis] + p[axis + 4]
+      width += slope * box[slope > 0 ? axis + 3 : axis]
+      margin += this.slack * Math.max(-box[axis], box[axis + 3])
+    }
+    return { middle: width / 2 - p[3], half: Math.max(width / 2, 0) + 2 * margin }
   }
 
   touchesSphere(x: number, y: number, z: number, radius: number): boolean {

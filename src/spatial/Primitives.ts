@@ -73,36 +73,35 @@ export class Primitives extends LiveIndex {
     }
   }
 
-  scan(planes: Planes, start: number, end: number, visit: Visit): boolean {
-    const { index, corners, step } = this
-    const { array, stride, offset } = this.vertices
-    const { values: p, slack } = planes
-    const ax = p[0]
-    const ay = p[1]
-    const az = p[2]
-    const aw = p[3]
-    const bx = p[4]
-    const by = p[5]
-    const bz = p[6]
-    const bw = p[7]
-    for (let item = start, first = this.origin + start * step; item < end; item++, first += step) {
-      // The first pair of planes refuses nearly all. Bits keep this free of branches that cannot be predicted.
-      let inside = 0
-      for (let element = first; element < first + corners; element++) {
-        const at = offset + (index ? index[element] : element) * stride
-        const x = array[at]
-        const y = array[at + 1]
-        const z = array[at + 2]
-        const least = -slack * (Math.abs(x) + Math.abs(y) + Math.abs(z))
-        inside |= +(ax * x + ay * y + az * z + aw >= least) | (+(bx * x + by * y + bz * z + bw >= least) << 1)
+  /** Nearly all items lie to one side of a slab around the volume, which takes one dot product a corner to see. */
+  scan(planes: Planes, start: number, visit: Visit): boolean {
+    const { index, corners, step, count } = this
+    const { array, stride, offset, box } = this.vertices
+    const nx = planes.values[0]
+    const ny = planes.values[1]
+    const nz = planes.values[2]
+    const { middle, half } = planes.slabWithin(box)
+    for (let item = start, first = this.origin + start * step; item < count; item++, first += step) {
+      let at = offset + (index ? index[first] : first) * stride
+      const a = nx * array[at] + ny * array[at + 1] + nz * array[at + 2] - middle
+      if (corners === 1) {
+        if (Math.abs(a) > half) continue
+      } else {
+        at = offset + (index ? index[first + 1] : first + 1) * stride
+        const b = nx * array[at] + ny * array[at + 1] + nz * array[at + 2] - middle
+        at = offset + (index ? index[first + corners - 1] : first + corners - 1) * stride
+        const c = nx * array[at] + ny * array[at + 1] + nz * array[at + 2] - middle
+        if (a * b > 0 && a * c > 0 && Math.abs(a) > half && Math.abs(b) > half && Math.abs(c) > half) continue
       }
-      if (inside === 3 && this.passesOtherPlanes(planes, first) && visit(item)) return true
+      if (this.touches(planes, item) && visit(item)) return true
     }
     return false
   }
 
-  private passesOtherPlanes({ values: p, slack }: Planes, first: number): boolean {
+  /** Whether each plane has one of the item's corners on its inner side. */
+  touches({ values: p, slack }: Planes, item: number): boolean {
     const { array, stride, offset } = this.vertices
+    const first = this.origin + item * this.step
     let inside = 0
     for (let element = first; element < first + this.corners; element++) {
       const at = offset + this.vertexAt(element) * stride
@@ -110,11 +109,11 @@ export class Primitives extends LiveIndex {
       const y = array[at + 1]
       const z = array[at + 2]
       const least = -slack * (Math.abs(x) + Math.abs(y) + Math.abs(z))
-      for (let plane = 0, v = 8; plane < 3; plane++, v += 4) {
-        inside |= +(p[v] * x + p[v + 1] * y + p[v + 2] * z + p[v + 3] >= least) << plane
+      for (let plane = 0, v = 0; plane < 5; plane++, v += 4) {
+        if (p[v] * x + p[v + 1] * y + p[v + 2] * z + p[v + 3] >= least) inside |= 1 << plane
       }
     }
-    return inside === 7
+    return inside === 0b11111
   }
 }
 

@@ -92,7 +92,7 @@ export class Probe {
   cast(index: LiveIndex, start: number, visit: Visit): boolean {
     const tree = index.currentTree()
     if (tree) return this.walk(tree, start, index.count, visit)
-    return index.scan(this.planes.setFromRay(this.ray, this.radius), start, index.count, visit)
+    return index.scan(this.planes.setFromRay(this.ray, this.radius), start, visit)
   }
 
   private limit(): number {

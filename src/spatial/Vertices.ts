@@ -1,5 +1,5 @@
 import type { BufferAttribute, InterleavedBufferAttribute, TypedArray } from 'three'
-import { emptyBox, growByPoint, type Box } from './box.ts'
+import type { Box } from './box.ts'
 
 export type Attribute = BufferAttribute | InterleavedBufferAttribute
 
@@ -24,11 +24,24 @@ export class Vertices {
 
   private measure(): Box {
     const { array, stride, offset, count } = this
-    const box = emptyBox()
+    let minX = Infinity
+    let minY = Infinity
+    let minZ = Infinity
+    let maxX = -Infinity
+    let maxY = -Infinity
+    let maxZ = -Infinity
     for (let at = offset, end = offset + count * stride; at < end; at += stride) {
-      growByPoint(box, array[at], array[at + 1], array[at + 2])
+      const x = array[at]
+      const y = array[at + 1]
+      const z = array[at + 2]
+      if (x < minX) minX = x
+      if (y < minY) minY = y
+      if (z < minZ) minZ = z
+      if (x > maxX) maxX = x
+      if (y > maxY) maxY = y
+      if (z > maxZ) maxZ = z
     }
-    return box
+    return Float64Array.of(minX, minY, minZ, maxX, maxY, maxZ)
   }
 }
 

@@ -1,0 +1,117 @@
+// three counts no edits of a matrix, so every separate mesh must be looked at for every query. This loop is
+// where that time goes: it reads as little of a mesh as it can, and finds its geometry's sphere in one flat
+// table instead of behind a WeakMap.
+import { Mesh, type BufferAttribute, type BufferGeometry, type Object3D } from 'three'
+import type { Planes } from './Planes.ts'
+import { verticesOf } from './Vertices.ts'
+
+/** Numbers in a row: the position attribute's id plus one, its version, a centre and a squared radius. */
+const ROW = 6
+const MOST_ROWS = 1 << 17
+
+/** Rows by geometry id, which wraps around. It holds only numbers, so it keeps nothing alive. */
+let spheres = new Float64Array(0)
+
+function fillRow(row: number, geometry: BufferGeometry): void {
+  if (row >= spheres.length) {
+    const grown = new Float64Array(Math.min(MOST_ROWS * ROW, 2 * (row + ROW)))
+    grown.set(spheres)
+    spheres = grown
+  }
+  // An interleaved attribute has no id, so its row never matches and is filled each time.
+  const position = geometry.attributes.position as BufferAttribute
+  spheres[row] = position.id + 1
+  spheres[row + 1] = position.version
+  const box = verticesOf(position)?.box
+  spheres[row + 5] = box && !('isInstancedBufferGeometry' in geometry) ? 0 : NaN
+  for (let axis = 0; box && axis < 3; axis++) {
+    const center = (box[axis] + box[axis + 3]) / 2
+    spheres[row + 2 + axis] = center
+    // The margin covers float32 rounding of vertices that lie far from their own origin.
+    spheres[row + 5] += (1.00001 * (box[axis + 3] - center) + 4e-6 * Math.abs(center)) ** 2
+  }
+}
+
+/**
+ * Passes over plain, childless meshes that are sure to lie outside `planes`. Returns the place of the first
+ * object from `start` on that needs a closer look, or the length of the list.
+ *
+ * `isRigid` tells whether a material draws nothing beyond its geometry's triangles. Default: all do.
+ */
+export function skipMisses(
+  planes: Planes,
+  objects: readonly Object3D[],
+  start: number,
+  isRigid?: (material: Mesh['material']) => boolean,
+): number {
+  const { values: p, isRay } = planes
+  // One by one, since taking an array apart by pattern leaves the numbers boxed, which doubles the time.
+  const ux = p[0]
+  const uy = p[1]
+  const uz = p[2]
+  const uw = (p[3] - p[7]) / 2
+  const vx = p[8]
+  const vy = p[9]
+  const vz = p[10]
+  const vw = (p[11] - p[15]) / 2
+  const plainRaycast: unknown = Reflect.get(Mesh.prototype, 'raycast')
+  let geometry: BufferGeometry | undefined
+  let rigid: Mesh['material'] | undefined
+  let centerX = 0
+  let centerY = 0
+  let centerZ = 0
+  let radiusSquared = 0
+  let offCenter = false
+  for (let at = start; at < objects.length; at++) {
+    const mesh = objects[at] as Mesh
+    if (mesh.raycast !== plainRaycast || mesh.children.length > 0 || mesh.morphTargetInfluences !== undefined)
+      return at
+    if (isRigid !== undefined && mesh.material !== rigid) {
+      if (!isRigid(mesh.material)) return at
+      rigid = mesh.material
+    }
+    if (mesh.geometry !== geometry) {
+      geometry = mesh.geometry
+      const position = geometry.attributes.position as BufferAttribute | undefined
+      if (position === undefined) return at
+      const row = (geometry.id & (MOST_ROWS - 1)) * ROW
+      if (
+        row >= spheres.length ||
+        spheres[row] !== position.id + 1 ||
+        spheres[row + 1] !== position.version
+      ) {
+        fillRow(row, geometry)
+      }
+      centerX = spheres[row + 2]
+      centerY = spheres[row + 3]
+      centerZ = spheres[row + 4]
+      radiusSquared = spheres[row + 5]
+      offCenter = centerX !== 0 || centerY !== 0 || centerZ !== 0
+    }
+
+    const m = mesh.matrixWorld.elements
+    if (m[15] !== 1) return at
+    let x = m[12]
+    let y = m[13]
+    let z = m[14]
+    if (offCenter) {
+      x += m[0] * centerX + m[4] * centerY + m[8] * centerZ
+      y += m[1] * centerX + m[5] * centerY + m[9] * centerZ
+      z += m[2] * centerX + m[6] * centerY + m[10] * centerZ
+    }
+    const reachSquared =
+      radiusSquared *
+      (m[0] * m[0] +
+        m[1] * m[1] +
+        m[2] * m[2] +
+        (m[4] * m[4] + m[5] * m[5] + m[6] * m[6]) +
+        (m[8] * m[8] + m[9] * m[9] + m[10] * m[10]))
+    if (isRay) {
+      // Two of a ray's planes cross along it at a right angle.
+      const u = ux * x + uy * y + uz * z + uw
+      const v = vx * x + vy * y + vz * z + vw
+      if (!(u * u + v * v > reachSquared)) return at
+    } else if (!planes.excludes(x, y, z, reachSquared)) return at
+  }
+  return objects.length
+}
