@@ -7,11 +7,6 @@ const VALUES = 20
 /** A plain array of doubles is far cheaper to make than a typed one of this size, and each query makes one. */
 const BLANK = /* @__PURE__ */ Array.from({ length: VALUES }, () => NaN)
 
-/** `Math.min` to within rounding, with no branch for the processor to mispredict in a scan. */
-function lesser(a: number, b: number): number {
-  return (a + b - Math.abs(a - b)) / 2
-}
-
 /**
  * A convex volume: two pairs of facing planes and one that closes the back. A ray is such a volume with no
  * width, so rays and beams share their linear scans.
@@ -81,15 +76,6 @@ export class Planes {
       if (length > 0) this.slack = Math.max(this.slack, (2 * world.slack * stretch) / length)
     }
     return this
-  }
-
-  /** Whether a sphere lies wholly beyond one of the four sides. For scans, where nearly all do. */
-  excludes(x: number, y: number, z: number, radiusSquared: number): boolean {
-    const p = this.values
-    const across = lesser(p[0] * x + p[1] * y + p[2] * z + p[3], p[4] * x + p[5] * y + p[6] * z + p[7])
-    const along = lesser(p[8] * x + p[9] * y + p[10] * z + p[11], p[12] * x + p[13] * y + p[14] * z + p[15])
-    const depth = lesser(across, along) + this.slack * (Math.abs(x) + Math.abs(y) + Math.abs(z))
-    return depth * Math.abs(depth) < -radiusSquared
   }
 
   /** A slab along the first plane's normal that holds all of the volume that lies within `box`. */

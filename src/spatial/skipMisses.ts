@@ -44,16 +44,18 @@ export function skipMisses(
   start: number,
   isRigid?: (material: Mesh['material']) => boolean,
 ): number {
-  const { values: p, isRay } = planes
-  // One by one, since taking an array apart by pattern leaves the numbers boxed, which doubles the time.
+  const { values: p, slack, isRay } = planes
+  // Of a ray, two planes that cross along it; of a beam, two opposite sides. They are read one by one, since
+  // taking an array apart by pattern leaves its numbers boxed, which doubles the time.
+  const second = isRay ? 8 : 4
   const ux = p[0]
   const uy = p[1]
   const uz = p[2]
-  const uw = (p[3] - p[7]) / 2
-  const vx = p[8]
-  const vy = p[9]
-  const vz = p[10]
-  const vw = (p[11] - p[15]) / 2
+  const uw = isRay ? (p[3] - p[7]) / 2 : p[3]
+  const vx = p[second]
+  const vy = p[second + 1]
+  const vz = p[second + 2]
+  const vw = isRay ? (p[11] - p[15]) / 2 : p[7]
   const plainRaycast: unknown = Reflect.get(Mesh.prototype, 'raycast')
   let geometry: BufferGeometry | undefined
   let rigid: Mesh['material'] | undefined
@@ -106,12 +108,16 @@ export function skipMisses(
         m[2] * m[2] +
         (m[4] * m[4] + m[5] * m[5] + m[6] * m[6]) +
         (m[8] * m[8] + m[9] * m[9] + m[10] * m[10]))
+    const u = ux * x + uy * y + uz * z + uw
+    const v = vx * x + vy * y + vz * z + vw
     if (isRay) {
-      // Two of a ray's planes cross along it at a right angle.
-      const u = ux * x + uy * y + uz * z + uw
-      const v = vx * x + vy * y + vz * z + vw
       if (!(u * u + v * v > reachSquared)) return at
-    } else if (!planes.excludes(x, y, z, reachSquared)) return at
+      continue
+    }
+    // The lesser of the two distances, with no branch to mispredict.
+    const depth = (u + v - Math.abs(u - v)) / 2 + slack * (Math.abs(x) + Math.abs(y) + Math.abs(z))
+    if (depth * Math.abs(depth) < -reachSquared) continue
+    if (planes.touchesSphere(x, y, z, Math.sqrt(reachSquared))) return at
   }
   return objects.length
 }
