@@ -1,4 +1,5 @@
 import {
+  DynamicDrawUsage,
   ShaderLib,
   UniformsLib,
   type BatchedMesh,
@@ -44,6 +45,8 @@ const COVERAGE = [
 
 /** Enough for an array of structs that hold matrices. */
 const MAX_NESTING = 4
+/** A buffer of more numbers than this costs more to compare than a pick does. */
+const MAX_COMPARED = 2 ** 17
 
 /**
  * Returns a function that tells whether a pick could answer otherwise than at its previous call. It compares
@@ -67,7 +70,7 @@ export function trackSceneChanges(
     at++
   }
 
-  function noteList(values: number[]): void {
+  function noteList(values: ArrayLike<number>): void {
     for (let i = 0; i < values.length; i++) note(values[i])
   }
 
@@ -87,7 +90,10 @@ export function trackSceneChanges(
 
   function noteAttribute(attribute?: BufferAttribute | InterleavedBufferAttribute | null): void {
     if (!attribute) return
-    note('data' in attribute ? attribute.data.version : attribute.version)
+    const { array, usage, version } = 'data' in attribute ? attribute.data : attribute
+    // drei's <Instances> and <Points> bump the version on every frame, whether or not anything moved.
+    if (usage === DynamicDrawUsage && array.length <= MAX_COMPARED) noteList(array)
+    else note(version)
     note('id' in attribute ? attribute.id : attribute.count)
   }
 

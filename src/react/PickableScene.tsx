@@ -1,8 +1,21 @@
-import { Canvas, type CanvasProps } from '@react-three/fiber'
+import { Canvas, events as pointerEvents, type CanvasProps } from '@react-three/fiber'
 import type { ReactElement } from 'react'
 import { Picking, type PickingProps } from './Picking.tsx'
 
 export interface PickableSceneProps extends CanvasProps, PickingProps {}
+
+/**
+ * Names the event source before the first render, where R3F does so just after it. drei's `<Html>` moves
+ * when the source changes, and a move at that moment leaves it empty for good.
+ */
+function connectedEarly({ events = pointerEvents, eventSource }: CanvasProps): CanvasProps['events'] {
+  return (store) => {
+    const source = eventSource && 'current' in eventSource ? eventSource.current : eventSource
+    const wrapper = store.getState().gl.domElement?.parentElement?.parentElement
+    const manager = events(store)
+    return manager.connect ? { ...manager, connected: source ?? wrapper ?? undefined } : manager
+  }
+}
 
 /** An R3F `<Canvas>` with picking. Takes the props of both `<Canvas>` and `<Picking>`. */
 export function PickableScene({
@@ -15,7 +28,7 @@ export function PickableScene({
   ...canvas
 }: PickableSceneProps): ReactElement {
   return (
-    <Canvas {...canvas}>
+    <Canvas {...canvas} events={connectedEarly(canvas)}>
       <Picking {...{ engine, radius, groupBy, meshEvents, blockEvents }}>{children}</Picking>
     </Canvas>
   )

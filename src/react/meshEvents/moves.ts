@@ -60,7 +60,9 @@ export function createMoves(root: RootStore, layers: Set<GpuLayer>, deliver: Del
     if (skipped) return
     // Every tracker is called, so that each starts again from this frame.
     const changed = listening().map(hasChanged).includes(true)
-    if (waiting.size === 0 && changed && last) void start(last, true)
+    // A captured pointer is dragging something, which must get the pointer's moves and no others.
+    const free = last && !root.getState().internal.capturedMap.has(last.pointerId)
+    if (last && free && changed && waiting.size === 0) void start(last, true)
     for (const event of waiting.values()) void start(event, false)
     waiting.clear()
   })

@@ -19,7 +19,11 @@ export function remappingLayer(layer: RootStore): RootStore | undefined {
 /** The element whose rectangle a drei View draws into. A View connects its layer to it. */
 export function trackedElement(layer: RootStore): Element | undefined {
   const connected: Element | undefined = remappingLayer(layer)?.getState().events.connected
-  return connected && connected !== rootOf(layer).getState().events.connected ? connected : undefined
+  const { events, gl } = rootOf(layer).getState()
+  // Other portals keep the source that the root had when they were made, which wraps the canvas.
+  return connected && connected !== events.connected && !connected.contains(gl.domElement)
+    ? connected
+    : undefined
 }
 
 /** Measured afresh, since a portal's `size` goes stale when the page scrolls. */
