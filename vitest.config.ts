@@ -3,6 +3,7 @@ import { playwright } from '@vitest/browser-playwright'
 import { defineConfig } from 'vitest/config'
 import type { InlineConfig } from 'vitest/node'
 import { driver, launchOptions } from './scripts/browser.ts'
+import { pointerCommands } from './test/support/pointerCommands.ts'
 
 const BROWSER_TESTS = 'test/**/*.browser.test.{ts,tsx}'
 const DATA_TESTS = 'test/data/**'
@@ -21,6 +22,7 @@ function inBrowser(name: string, groupOrder: number): InlineConfig {
       enabled: true,
       headless: true,
       screenshotFailures: false,
+      commands: pointerCommands,
       viewport: { width: 900, height: 700 },
       provider: playwright({ launchOptions: launchOptions() }),
       instances: [{ browser: 'chromium' }],

@@ -1,0 +1,107 @@
+import { OrthographicCamera, PerspectiveCamera, RenderTexture, View } from '@react-three/drei'
+import { Canvas } from '@react-three/fiber'
+import { render } from '@testing-library/react'
+import { Picking, PickProvider, useDeepPick, useHoverPick, useRegionPick } from 'pickable-scene'
+import { expect, test } from 'vitest'
+import { mouse, withShift } from './mouse.ts'
+import { eventually, frames, mountScene, names, probeOf, Quad } from './scene.tsx'
+
+const useAll = () => ({ hits: useDeepPick().hits, hovered: useHoverPick(), units: useRegionPick().units })
+
+test('two Views, after a scroll, each use their own rectangle, scene and camera', async () => {
+  const [upper, lower, sidebar] = [probeOf(useAll), probeOf(useAll), probeOf(useAll)]
+  const clicks = []
+  const onClick = (event) => clicks.push([event.object.name, event.pixelDistance])
+  render(
+    <PickProvider>
+      <div style={{ height: 2000, paddingTop: 150 }}>
+        <View style={{ width: 200, height: 100, marginLeft: 20 }}>
+          <Picking meshEvents="gpu">
+            <OrthographicCamera makeDefault position={[50, 0, 100]} />
+            <Quad name="upper" size={20} onClick={onClick} />
+            <upper.Probe />
+          </Picking>
+        </View>
+        <View style={{ width: 100, height: 100, marginLeft: 150 }}>
+          <Picking meshEvents="gpu">
+            <PerspectiveCamera makeDefault fov={90} position={[0, 20, 50]} />
+            <Quad name="lower" size={20} onClick={onClick} />
+            <lower.Probe />
+          </Picking>
+        </View>
+      </div>
+      <Canvas
+        dpr={1}
+        eventSource={document.body}
+        style={{ position: 'fixed', top: 0, width: 300, height: 400 }}
+      >
+        <View.Port />
+      </Canvas>
+      <sidebar.Probe />
+    </PickProvider>,
+  )
+  await eventually(() => upper.current && lower.current).toBeDefined()
+  await frames(4)
+  scrollTo(0, 100)
+  await frames(4)
+
+  await mouse.click(70, 100)
+  await eventually(() => [names(upper.current.hits), names(sidebar.current.hits)]).toEqual([
+    ['upper'],
+    ['upper'],
+  ])
+  await eventually(() => upper.current.hovered?.object.name).toBe('upper')
+  expect(lower.current).toMatchObject({ hits: [], hovered: null })
+
+  await mouse.click(200, 220)
+  await eventually(() => [names(lower.current.hits), names(sidebar.current.hits)]).toEqual([
+    ['lower'],
+    ['lower'],
+  ])
+  await eventually(() => [upper.current.hovered, sidebar.current.hovered?.object.name]).toEqual([
+    null,
+    'lower',
+  ])
+  expect(lower.current.hits[0].camera.isPerspectiveCamera).toBe(true)
+  expect(names(upper.current.hits)).toEqual(['upper'])
+
+  await mouse.click(200, 200)
+  await eventually(() => lower.current.hits).toEqual([])
+  expect(clicks).toEqual([
+    ['upper', 0],
+    ['lower', 0],
+  ])
+
+  await withShift(() =>
+    mouse.drag([
+      [160, 160],
+      [240, 240],
+    ]),
+  )
+  await eventually(() => [names(lower.current.units), upper.current.units]).toEqual([['lower'], []])
+})
+
+test('in a portal shown on a texture, the pointer is mapped as R3F maps it', async () => {
+  const inner = probeOf(() => useDeepPick())
+  const clicks = []
+  await mountScene(
+    <mesh position={[50, 50, 0]}>
+      <planeGeometry args={[100, 100]} />
+      <meshBasicMaterial>
+        <RenderTexture attach="map" width={64} height={64} samples={0}>
+          <Picking meshEvents="gpu">
+            <OrthographicCamera makeDefault position-z={100} />
+            <Quad name="inner" at={[50, 150]} onClick={(event) => clicks.push(event.key)} />
+            <inner.Probe />
+          </Picking>
+        </RenderTexture>
+      </meshBasicMaterial>
+    </mesh>,
+  )
+  await mouse.click(125, 75)
+  await eventually(() => names(inner.current.hits)).toEqual(['inner'])
+  expect(clicks).toEqual([inner.current.hits[0].key])
+  await mouse.click(50, 150)
+  await eventually(() => inner.current.hits).toEqual([])
+  expect(clicks).toHaveLength(1)
+})

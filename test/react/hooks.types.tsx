@@ -1,0 +1,42 @@
+import {
+  Pickable,
+  PickableScene,
+  useDeepPick,
+  useHoverPick,
+  useRegionPick,
+  type PickEvent,
+} from 'pickable-scene'
+import { useRef, type ReactElement } from 'react'
+import type { Group } from 'three'
+
+interface Door {
+  width: number
+}
+
+export function Typed(): ReactElement {
+  const { hits, pick } = useDeepPick<Door>(5, { onPick: (all, event) => event.shiftKey && all[0].data.width })
+  useDeepPick(5, { onPick: (_, event: MouseEvent) => event.preventDefault() })
+  const widths: (number | undefined)[] = [
+    hits[0].data.width,
+    useHoverPick<Door>()?.data.width,
+    useRegionPick<Door>().units[0].data.width,
+  ]
+
+  // @ts-expect-error The depth is the first argument.
+  useDeepPick(5, { depth: 3 })
+  // @ts-expect-error No such trigger.
+  useDeepPick(5, { on: 'press' })
+  // @ts-expect-error A place needs both coordinates.
+  void pick({ x: 1 })
+
+  return (
+    <PickableScene ref={useRef<HTMLCanvasElement>(null)} meshEvents="gpu" onClick={pick} shadows>
+      <Pickable ref={useRef<Group>(null)} data={(unit) => widths[unit.instanceId ?? 0]} position={[0, 1, 0]}>
+        <mesh onClick={pick} />
+        <mesh
+          onPointerOver={(event: PickEvent<Door, PointerEvent>) => event.data?.width ?? event.terrain?.slope}
+        />
+      </Pickable>
+    </PickableScene>
+  )
+}

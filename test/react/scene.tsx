@@ -1,0 +1,103 @@
+// A small canvas at the page's top left, in which one world unit is one CSS pixel.
+import { PickableScene, usePicker } from 'pickable-scene'
+import { useThree } from '@react-three/fiber'
+import { cleanup, render } from '@testing-library/react'
+import { afterEach, beforeEach, expect, vi } from 'vitest'
+import { mouse } from './mouse.ts'
+
+export const SIZE = 200
+export const CAMERA = {
+  orthographic: true,
+  camera: { position: [0, 0, 100] },
+  dpr: 1,
+  gl: { antialias: false },
+}
+
+beforeEach(async () => {
+  // State changes come from real input and real frames, which `act` cannot wrap.
+  globalThis.IS_REACT_ACT_ENVIRONMENT = false
+  document.body.style.margin = '0'
+  scrollTo(0, 0)
+  await mouse.move(600, 500)
+})
+
+afterEach(cleanup)
+
+export async function frames(count = 2) {
+  for (let frame = 0; frame < count; frame++) await new Promise(requestAnimationFrame)
+}
+
+export const eventually = (read) => expect.poll(read, { timeout: 6_000, interval: 20 })
+export const names = (hits) => hits.map((hit) => hit.object.name)
+
+/** A square, placed by its centre in CSS pixels. */
+export function Quad({ at = [100, 100], z = 0, size = 60, material = {}, children = null, ...props }) {
+  return (
+    <mesh position={[at[0] - SIZE / 2, SIZE / 2 - at[1], z]} {...props}>
+      <planeGeometry args={[size, size]} />
+      <meshBasicMaterial {...material} />
+      {children}
+    </mesh>
+  )
+}
+
+export function Stack() {
+  return ['front', 'middle', 'back'].map((name, i) => <Quad key={name} name={name} z={-10 * i} />)
+}
+
+/** Calls a hook, and keeps its newest result in `probe.current`. */
+export function probeOf(useHook) {
+  const probe = {
+    current: undefined,
+    renders: 0,
+    Probe(props) {
+      const result = useHook(props)
+      Object.assign(probe, { current: result, renders: probe.renders + 1 })
+      return null
+    },
+  }
+  return probe
+}
+
+export function Frame({ children, style = {} }) {
+  return <div style={{ position: 'relative', width: SIZE, height: SIZE, ...style }}>{children}</div>
+}
+
+/** Mounts a `<PickableScene>` and waits for its first frames. */
+export async function mountScene(children, props = {}) {
+  const inside = probeOf(() => ({ three: useThree((state) => state.get), picker: usePicker() }))
+  const tree = (content, moreProps = {}) => (
+    <Frame>
+      <PickableScene {...CAMERA} {...props} {...moreProps}>
+        {content}
+        <inside.Probe />
+      </PickableScene>
+    </Frame>
+  )
+  const view = render(tree(children))
+  await eventually(() => inside.current).toBeDefined()
+  await frames(3)
+  return {
+    ...inside.current,
+    unmount: view.unmount,
+    async rerender(content, moreProps) {
+      view.rerender(tree(content, moreProps))
+      await frames(3)
+    },
+  }
+}
+
+export function spyOnPicks(picker) {
+  return { pick: vi.spyOn(picker, 'pick'), pickSync: vi.spyOn(picker, 'pickSync') }
+}
+
+/** Waits until the picks that a spy has seen are answered, and no new one has followed. */
+export async function settled(spy) {
+  for (let round = 0; round < 20; round++) {
+    const seen = spy.mock.calls.length
+    await Promise.allSettled(spy.mock.results.map((result) => result.value))
+    await frames(2)
+    if (seen === spy.mock.calls.length) return
+  }
+  throw new Error('The picks never stop.')
+}
