@@ -1,6 +1,6 @@
 import { show } from '../../units/PickError.ts'
 import { TerrainError } from '../TerrainError.ts'
-import type { HeightmapSource } from './Heightmap.ts'
+import { MAX_SIDE, type HeightmapSource } from './Heightmap.ts'
 import type { Task } from './Task.ts'
 
 /** Room for the largest grid as text, and about the most that a browser puts in one buffer. */
@@ -95,7 +95,7 @@ export class InputFile {
     if (length <= limit) return
     throw this.task.error(
       'too-large',
-      `has ${length} bytes or more, too many for a grid within the size limit. Crop it or scale it down.`,
+      `has ${length} bytes or more, too large for the limit of ${MAX_SIDE} samples a side. Crop it or scale it down.`,
     )
   }
 

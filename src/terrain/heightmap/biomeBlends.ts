@@ -36,11 +36,13 @@ function knownAround(
   return found
 }
 
-/** Whether the square of `side` pixels from `x`, `y` is in the map and all of one colour. */
+/** Whether the square of `side` pixels from `x`, `y` is in the map and of one colour. A thinner map thins it. */
 function isSolid({ width, height, colours }: PaintedMap, x: number, y: number, side: number): boolean {
-  if (x < 0 || y < 0 || x + side > width || y + side > height) return false
-  for (let at = 1; at < side * side; at++) {
-    if (colours[(y + Math.floor(at / side)) * width + x + (at % side)] !== colours[y * width + x])
+  const across = Math.min(side, width)
+  const down = Math.min(side, height)
+  if (x < 0 || y < 0 || x + across > width || y + down > height) return false
+  for (let at = 1; at < across * down; at++) {
+    if (colours[(y + Math.floor(at / across)) * width + x + (at % across)] !== colours[y * width + x])
       return false
   }
   return true

@@ -5,7 +5,8 @@ import { tagsOf } from './tiffDirectory.ts'
 
 const KINDS = [undefined, 'uint', 'int', 'float'] as const
 const UNCOMPRESSED = 1
-const FLOAT_PREDICTOR = 3
+const [INTEGER_PREDICTOR, FLOAT_PREDICTOR] = [2, 3]
+export const CONVERT = 'Convert it with gdal_translate -ot Float32 -co COMPRESS=DEFLATE.'
 /** Blocks up to this many bytes decompress within a few frames, even from LZW. */
 const PAGE_BLOCK_BYTES = 2 ** 21
 /** A block may overhang the image, but no real one holds more than the largest grid of doubles. */
@@ -41,7 +42,7 @@ export class TiffBlocks {
     if (!kind || mixed || !isReadable({ kind, bits, littleEndian: true })) {
       throw task.error(
         'unsupported-format',
-        `has ${mixed ? 'mixed' : `${bits}-bit ${kind ?? 'complex'}`} samples. Convert it with gdal_translate -ot Float32.`,
+        `has ${mixed ? 'mixed' : `${bits}-bit ${kind ?? 'complex'}`} samples. ${CONVERT}`,
       )
     }
     this.image = image
@@ -56,6 +57,9 @@ export class TiffBlocks {
     this.predictor = this.compression === UNCOMPRESSED ? 1 : (tags.Predictor ?? 1)
     this.offsets = tags.StripOffsets ?? tags.TileOffsets ?? []
     this.lengths = tags.StripByteCounts ?? tags.TileByteCounts ?? []
+    if (this.predictor === INTEGER_PREDICTOR && bits === 64) {
+      throw task.error('unsupported-format', `has 64-bit samples with predictor 2. ${CONVERT}`)
+    }
     this.checkExtent()
   }
 
@@ -123,8 +127,7 @@ export class TiffBlocks {
       ])
     } catch (cause) {
       const problem = `uses TIFF compression ${this.compression}, for which no decoder could be loaded.`
-      const cure = 'Convert it with gdal_translate -co COMPRESS=DEFLATE.'
-      throw this.task.error('unsupported-format', `${problem} ${cure}`, cause)
+      throw this.task.error('unsupported-format', `${problem} ${CONVERT}`, cause)
     }
   }
 

@@ -104,6 +104,7 @@ class AscScanner {
       )
     }
     this.row[this.column++] = value
+    if (Math.abs(value) >= 1000) this.commas.decimal = true
     if (this.column < width) return
     this.sink(this.row, this.rows++ * width, 1)
     this.column = 0

@@ -52,24 +52,30 @@ function toMetres(
   return onGlobe && (fine || global) ? degreesToMetres(dx, dy, y + (height * dy) / 2) : cell
 }
 
+/** The header's values by key, and the index of the line that ends it. */
+function readEntries(lines: string[]): { words: Map<Key, string>; firstRow: number } {
+  const words = new Map<Key, string>()
+  for (const [index, line] of lines.entries()) {
+    const [, spelled = '', word, second] = ENTRY.exec(line) ?? []
+    const key = KEYS.find(([pattern]) => pattern.test(spelled.toLowerCase().replace(/[ _-]/g, '')))?.[1]
+    const [first = '', ...rest] = line.match(/[^\s";|]+/g) ?? []
+    const isValue = (cell: string): boolean =>
+      /^[-+]?\d/.test(cell) || cell === words.get('noData') || parseValue(cell.split(',')[0]) !== undefined
+    const manyValues = rest.length > 1 && rest.every(isValue)
+    // A row may begin with the word "nodata" too, but is longer than the header's entry, or comes after it.
+    const isEntry = key && !(key === 'noData' && isValue(first) && (words.has(key) || manyValues))
+    if (isEntry) {
+      words.set(key, word)
+      if (key === 'cell' && second) words.set('dy', second)
+    } else if (words.size > 0 && (isValue(first) || manyValues)) return { words, firstRow: index }
+  }
+  return { words, firstRow: lines.length }
+}
+
 /** Reads the header from the start of an ESRI ASCII grid. Titles, comments and unknown keys are passed over. */
 export function parseAscHeader(text: string, task: Task): AscHeader {
   const lines = text.split(/\r\n|\r|\n/)
-  const words = new Map<Key, string>()
-  let firstRow = 0
-  for (; firstRow < lines.length; firstRow++) {
-    const [, spelled = '', word, second] = ENTRY.exec(lines[firstRow]) ?? []
-    const key = KEYS.find(([pattern]) => pattern.test(spelled.toLowerCase().replace(/[ _-]/g, '')))?.[1]
-    const start = /[^\s";,|]+/.exec(lines[firstRow])?.[0] ?? ''
-    // A row may begin with the word "nodata" too, but is longer than the header's entry, or comes after it.
-    const isRow =
-      key === 'noData' && parseValue(start) !== undefined && (words.has(key) || second !== undefined)
-    if (key && !isRow) {
-      words.set(key, word)
-      if (key === 'cell' && second) words.set('dy', second)
-    } else if (words.size > 0 && (/^[-+]?\d/.test(start) || start === words.get('noData'))) break
-    else if (words.size > 0 && parseValue(start) !== undefined) break
-  }
+  const { words, firstRow } = readEntries(lines)
 
   const number = (key: Key): number | undefined => {
     const word = words.get(key)

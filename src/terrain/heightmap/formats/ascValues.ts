@@ -25,7 +25,8 @@ export function commasSeparate(row: string, width: number): boolean {
 /** Tells a decimal comma from one that groups thousands, which only the file as a whole can show. */
 export class CommaEvidence {
   private doubtful: { word: string; line: number } | undefined
-  private decimal: boolean
+  /** Whether commas are known to mark decimals, as they must beside a thousand that has none. */
+  decimal: boolean
 
   constructor(headerHasDecimalComma: boolean) {
     this.decimal = headerHasDecimalComma

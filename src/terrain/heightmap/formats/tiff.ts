@@ -1,110 +1,53 @@
+import type { HeightmapOptions } from '../Heightmap.ts'
 import type { InputFile } from '../InputFile.ts'
 import { checkSize, type Raster } from '../Raster.ts'
 import type { Task } from '../Task.ts'
-import { TiffBlocks } from './TiffBlocks.ts'
+import { CONVERT, TiffBlocks } from './TiffBlocks.ts'
+import { chooseChannels, openBlock } from './tiffChannels.ts'
 import { findMask, openDirectory, tagsOf } from './tiffDirectory.ts'
 import { readGeoreference } from './tiffGeo.ts'
 
-const [WHITE_IS_ZERO, BLACK_IS_ZERO, RGB, PALETTE] = [0, 1, 2, 3]
-/** The orientations whose rows run from the right, and from the bottom. */
-const [MIRRORED, UPSIDE_DOWN] = [
-  [2, 3],
-  [3, 4],
-]
+/** Photometric interpretations from here on are other colour spaces than grey and RGB. */
+const CMYK = 5
+const LERC = 34887
+const LERC_HOLES = `is LERC with NaN for no data, which decodes as 0. Pass noData: 0 for holes, or NaN for heights of 0. Or: ${CONVERT}`
+/** The orientations whose rows run from the right. */
+const MIRRORED = [2, 3]
+/** The orientations whose first row is the bottom. */
+const UPSIDE_DOWN = [3, 4]
 
-/** One channel of the raster: a band of an image, and the value of the blocks that a sparse file leaves out. */
-interface Channel {
-  blocks: TiffBlocks
-  band: number
-  absent: number
-  /** Turns a stored sample into the channel's value. */
-  lookUp?: ArrayLike<number>
-}
-
-/** Gives the channels of `count` pixels, interleaved, for each row of the block at `x`, `y`. */
-async function openBlock(
-  channels: Channel[],
-  x: number,
-  y: number,
-  count: number,
-): Promise<(row: number) => Promise<ArrayLike<number>>> {
-  const planeOf = ({ blocks, band }: Channel): number => (blocks.interleaved === 1 ? band : 0)
-  const sharesLast = channels.map(
-    (channel, at) =>
-      channel.blocks === channels[at - 1]?.blocks && planeOf(channel) === planeOf(channels[at - 1]),
-  )
-  const rows = await Promise.all(
-    channels.map(async (channel, at) =>
-      sharesLast[at] ? undefined : channel.blocks.open(x, y, planeOf(channel)),
-    ),
-  )
-  const pixels = new Float64Array(count * channels.length)
-  return async (row) => {
-    let samples: ArrayLike<number> | undefined
-    for (const [at, { blocks, band, absent, lookUp }] of channels.entries()) {
-      if (!sharesLast[at]) samples = await rows[at]?.(row, count)
-      const { interleaved } = blocks
-      for (
-        let to = at, from = band % interleaved;
-        to < pixels.length;
-        to += channels.length, from += interleaved
-      ) {
-        pixels[to] = !samples ? absent : lookUp ? lookUp[samples[from]] : samples[from]
-      }
-    }
-    return pixels
-  }
-}
-
-/** The first image at full size: its first band, or its colours if it is a picture. */
-export async function openTiff(file: InputFile, task: Task): Promise<Raster> {
+/** The first image of the file, at full size. */
+export async function openTiff(
+  file: InputFile,
+  task: Task,
+  _name: string,
+  options: HeightmapOptions,
+): Promise<Raster> {
   const tiff = await task.decode('TIFF', () => openDirectory(file, task))
   const image = await task.decode('TIFF', () => tiff.getImage())
   const [width, height] = [image.getWidth(), image.getHeight()]
   checkSize(width, height, task)
-
   const tags = tagsOf(image)
-  const photometric = tags.PhotometricInterpretation ?? BLACK_IS_ZERO
-  if (photometric > PALETTE) {
+  if ((tags.PhotometricInterpretation ?? 0) >= CMYK) {
     throw task.error('unsupported-format', 'is a YCbCr, CMYK or Lab picture. Save it as grey or RGB.')
   }
+
   const bytes = await file.readAll()
   const blocks = await task.decode('TIFF', () => new TiffBlocks(image, bytes, task))
   const geo = await task.decode('TIFF', () => readGeoreference(image, task))
-  const { kind, bits } = blocks.type
-  const white = kind === 'uint' && bits <= 16 ? 2 ** bits - 1 : undefined
-
-  const bands = image.getSamplesPerPixel()
-  const colourMap = photometric === PALETTE && !geo.present ? tags.ColorMap : undefined
-  // GDAL may tag the three bytes of an RGB code as grey bands.
-  const inColour = white !== undefined && bands >= 3 && (photometric === RGB || bits === 8)
-  const measured = !inColour && (geo.present || white === undefined)
-  const channelOf = (band: number, lookUp?: ArrayLike<number>): Channel => ({
-    blocks,
-    band,
-    absent: NaN,
-    lookUp,
-  })
-  let channels = inColour ? [0, 1, 2].map((band) => channelOf(band)) : [channelOf(0)]
-  if (colourMap) channels = [0, 1, 2].map((at) => channelOf(0, colourMap.slice(at << bits, (at + 1) << bits)))
-  if (photometric === WHITE_IS_ZERO && white && !measured) {
-    channels = [
-      channelOf(
-        0,
-        Uint16Array.from({ length: white + 1 }, (_, level) => white - level),
-      ),
-    ]
+  const { channels, white, measured } = await task.decode('TIFF', () => chooseChannels(image, blocks, geo))
+  const maskImage = await task.decode('TIFF', () => findMask(tiff, image))
+  if (maskImage && channels.length % 2 === 1) {
+    const mask = await task.decode('TIFF', () => new TiffBlocks(maskImage, bytes, task))
+    if (mask.width !== blocks.width || mask.height !== blocks.height) {
+      throw task.error('unsupported-format', `has a mask in other blocks than its heights. ${CONVERT}`)
+    }
+    channels.push({ blocks: mask, band: 0, absent: 0 })
   }
 
-  const extras = Array.from(tags.ExtraSamples ?? [])
-  const alpha = extras.findIndex((meaning) => meaning !== 0)
-  const maskImage = await task.decode('TIFF', () => findMask(tiff, image))
-  const mask = maskImage && (await task.decode('TIFF', () => new TiffBlocks(maskImage, bytes, task)))
-  if (mask?.width === blocks.width && mask.height === blocks.height)
-    channels.push({ blocks: mask, band: 0, absent: 0 })
-  else if (geo.present && alpha >= 0)
-    channels.push({ blocks, band: bands - extras.length + alpha, absent: 0 })
-
+  // geotiff drops the mask in which LERC keeps NaN.
+  const zeroIsAmbiguous =
+    blocks.compression === LERC && Number.isNaN(geo.noData) && options.noData === undefined
   const orientation = Number(tags.Orientation)
   const mirrored = geo.cellSize ? geo.eastFirst : MIRRORED.includes(orientation)
   const upsideDown = geo.cellSize ? geo.southUp : UPSIDE_DOWN.includes(orientation)
@@ -112,9 +55,9 @@ export async function openTiff(file: InputFile, task: Task): Promise<Raster> {
     width,
     height,
     channels: channels.length,
-    white: colourMap ? 65535 : white,
+    white,
     measured,
-    unitless: kind === 'float' && !geo.present,
+    unitless: blocks.type.kind === 'float' && !geo.present,
     masked: channels.length % 2 === 0,
     noData: geo.noData,
     scale: geo.scale,
@@ -128,7 +71,9 @@ export async function openTiff(file: InputFile, task: Task): Promise<Raster> {
           const rowOf = await openBlock(channels, left, top, count)
           for (let y = top; y < Math.min(top + blocks.height, height); y++) {
             const cell = (upsideDown ? height - 1 - y : y) * width + (mirrored ? width - 1 - left : left)
-            sink(await rowOf(y - top), cell, mirrored ? -1 : 1)
+            const pixels = await rowOf(y - top)
+            if (zeroIsAmbiguous && pixels.includes(0)) throw task.error('unsupported-format', LERC_HOLES)
+            sink(pixels, cell, mirrored ? -1 : 1)
             done += count
             await task.pause(done / (width * height))
           }
