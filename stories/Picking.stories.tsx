@@ -60,10 +60,10 @@ function TwoViews(props: PickingProps): ReactElement {
     <PickProvider>
       <div ref={page} style={{ display: 'flex', height: '100%', background: '#161a22' }}>
         <div style={{ width: 304 }} />
-        {[3, -8].map((x) => (
+        {[3, -7].map((x) => (
           <View key={x} style={{ flex: 1, margin: '16px 16px 16px 0' }}>
             <Picking {...props}>
-              <PerspectiveCamera makeDefault position={[x, 4, 11 + x / 2]} fov={45} />
+              <PerspectiveCamera makeDefault position={[x, 4, 10]} fov={45} />
               <Stage />
               <Gearbox />
               <Marked />

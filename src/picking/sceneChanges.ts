@@ -12,36 +12,18 @@ import {
   type Material,
   type MeshStandardMaterial,
   type Object3D,
+  type PointsMaterial,
   type ShaderMaterial,
+  type SpriteMaterial,
   type Texture,
   type WebGLRenderer,
 } from 'three'
 import { batchMatrices, batchMembers, compiledState } from '../spatial/threeInternals.ts'
 import { partOf } from '../units/part.ts'
 import { ownPickOptions } from '../units/pickOptions.ts'
+import { NumberRecord } from './NumberRecord.ts'
 import type { CanvasRect } from './Picker.ts'
 import { isStock } from './stock.ts'
-
-/** What decides which pixels a material covers. Not `version`: three bumps it on every frame for some. */
-const COVERAGE = [
-  'id',
-  'visible',
-  'side',
-  'opacity',
-  'transparent',
-  'alphaTest',
-  'depthTest',
-  'wireframe',
-  'size',
-  'rotation',
-  'displacementScale',
-  'displacementBias',
-  'displacementMap',
-  'clippingPlanes',
-  'clipIntersection',
-  'stencilWrite',
-  'stencilRef',
-]
 
 /** Enough for an array of structs that hold matrices. */
 const MAX_NESTING = 4
@@ -57,61 +39,58 @@ export function trackSceneChanges(
   renderer: WebGLRenderer,
   scene: Object3D,
 ): (camera: Camera, viewport?: CanvasRect) => boolean {
-  const numbers: number[] = []
-  let at = 0
-  let changed = false
+  const record = new NumberRecord()
   let lastMaterial: Material | undefined
-
-  function note(value: number): void {
-    if (!Object.is(numbers[at], value)) {
-      numbers[at] = value
-      changed = true
-    }
-    at++
-  }
-
-  function noteList(values: ArrayLike<number>): void {
-    for (let i = 0; i < values.length; i++) note(values[i])
-  }
+  let lastGeometry: BufferGeometry | undefined
 
   function noteUnseen(): void {
     // WebGPURenderer counts no frames here.
-    note(renderer.info.render.frame ?? performance.now())
+    record.add(renderer.info.render.frame ?? performance.now())
   }
 
   function noteAny(value: unknown, nesting = MAX_NESTING): void {
-    if (typeof value === 'number' || typeof value === 'boolean') note(Number(value))
+    if (typeof value === 'number' || typeof value === 'boolean') record.add(Number(value))
     if (typeof value !== 'object' || !value || nesting < 0) return
     const texture = value as Texture
     if (!texture.isTexture) for (const field of Object.values(value)) noteAny(field, nesting - 1)
     else if (texture.isRenderTargetTexture || 'isDepthTexture' in texture) noteUnseen()
-    else noteList([texture.id, texture.version, ...texture.matrix.elements])
+    else record.addAll([texture.id, texture.version, ...texture.matrix.elements])
   }
 
   function noteAttribute(attribute?: BufferAttribute | InterleavedBufferAttribute | null): void {
     if (!attribute) return
-    const { array, usage, version } = 'data' in attribute ? attribute.data : attribute
+    const { array, usage, version } = (attribute as InterleavedBufferAttribute).data ?? attribute
     // drei's <Instances> and <Points> bump the version on every frame, whether or not anything moved.
-    if (usage === DynamicDrawUsage && array.length <= MAX_COMPARED) noteList(array)
-    else note(version)
-    note('id' in attribute ? attribute.id : attribute.count)
+    if (usage === DynamicDrawUsage && array.length <= MAX_COMPARED) record.addAll(array)
+    else record.add(version)
+    record.add((attribute as BufferAttribute).id ?? attribute.count)
   }
 
   function noteGeometry(geometry: BufferGeometry): void {
-    note(geometry.id)
-    note(geometry.drawRange.start)
-    note(geometry.drawRange.count)
-    noteAny((geometry as InstancedBufferGeometry).instanceCount)
+    record.add(geometry.id)
+    if (geometry === lastGeometry) return
+    lastGeometry = geometry
+    record.add(geometry.drawRange.start)
+    record.add(geometry.drawRange.count)
+    record.add((geometry as InstancedBufferGeometry).instanceCount ?? 1)
     noteAttribute(geometry.index)
     for (const name in geometry.attributes) noteAttribute(geometry.attributes[name])
   }
 
+  /** What decides which pixels it covers. Not `version`: three bumps that on every frame for some. */
   function noteMaterial(material: Material): void {
-    if (material === lastMaterial) return
+    if (material === lastMaterial) return record.add(-1)
     lastMaterial = material
-    for (const name of COVERAGE) noteAny(material[name as keyof Material])
-    const { map, alphaMap } = material as Partial<MeshStandardMaterial>
-    if (material.transparent || material.alphaTest || material.alphaHash) noteAny([map, alphaMap])
+    const m = material as MeshStandardMaterial & PointsMaterial & SpriteMaterial
+    record.add(m.id)
+    record.add(+m.visible + 2 * +m.transparent + 4 * +m.depthTest + 8 * +m.clipIntersection + 16 * m.side)
+    record.add(m.wireframe ? -1 : m.opacity)
+    record.add(m.alphaTest)
+    record.add(m.size ?? m.rotation ?? 0)
+    if (m.stencilWrite) noteAny([m.stencilRef, m.stencilFunc])
+    if (m.clippingPlanes) noteAny(m.clippingPlanes)
+    if (m.displacementMap) noteAny([m.displacementMap, m.displacementScale, m.displacementBias])
+    if ((m.map ?? m.alphaMap) && (m.transparent || m.alphaTest || m.alphaHash)) noteAny([m.map, m.alphaMap])
     if (!isStock(material)) noteUniforms(material)
   }
 
@@ -127,49 +106,51 @@ export function trackSceneChanges(
   }
 
   function noteBatch(batch: BatchedMesh): void {
-    note(batchMatrices(batch).version)
+    record.add(batchMatrices(batch).version)
     for (const { active, visible, geometryIndex } of batchMembers(batch))
-      note(active && visible ? geometryIndex : -1)
+      record.add(active && visible ? geometryIndex : -1)
   }
 
-  function noteObject(object: Object3D): void {
-    const options = ownPickOptions(object)
-    note(object.id)
-    note(+object.visible + (options?.disabled ? 2 : 0) + (options?.hitArea ? 4 : 0))
-    note(object.layers.mask)
-    note(object.renderOrder)
-    noteList(object.matrixWorld.elements)
+  /** A disabled object, such as a marker that follows the cursor, changes no answer unless it is a bone. */
+  function noteTree(object: Object3D, parentDisabled: boolean, parentVisible: boolean): void {
+    const disabled = ownPickOptions(object)?.disabled ?? parentDisabled
+    const visible = parentVisible && object.visible
+    if (!disabled || 'isBone' in object) noteObject(object, visible)
+    for (const child of object.children) noteTree(child, disabled, visible)
+  }
+
+  function noteObject(object: Object3D, visible: boolean): void {
+    record.add(object.id)
+    record.add(+visible + (ownPickOptions(object)?.hitArea ? 2 : 0))
+    record.add(object.layers.mask)
+    record.add(object.renderOrder)
+    record.addAll(object.matrixWorld.elements)
 
     const mesh = object as Partial<InstancedMesh>
     if (mesh.geometry && mesh.material) {
       noteGeometry(mesh.geometry)
-      noteAny(mesh.count)
+      record.add(mesh.count ?? 1)
       noteAttribute(mesh.instanceMatrix)
-      noteAny(mesh.morphTargetInfluences)
-      noteAny(mesh.morphTexture)
+      if (mesh.morphTargetInfluences) record.addAll(mesh.morphTargetInfluences)
+      if (mesh.morphTexture) noteAny(mesh.morphTexture)
       if ((object as BatchedMesh).isBatchedMesh) noteBatch(object as BatchedMesh)
       // A part's shaders move nothing over time.
       if (partOf(object)) noteAny((mesh.material as Material).clippingPlanes)
       else if (Array.isArray(mesh.material)) mesh.material.forEach(noteMaterial)
       else noteMaterial(mesh.material)
     }
-    for (const child of object.children) noteObject(child)
   }
 
   return (camera, viewport) => {
-    at = 0
-    changed = false
-    lastMaterial = undefined
-    noteList(camera.matrixWorld.elements)
-    noteList(camera.projectionMatrix.elements)
-    note(camera.layers.mask)
-    note(renderer.domElement.width)
-    note(renderer.domElement.height)
+    lastMaterial = lastGeometry = undefined
+    record.addAll(camera.matrixWorld.elements)
+    record.addAll(camera.projectionMatrix.elements)
+    record.add(camera.layers.mask)
+    record.add(renderer.domElement.width)
+    record.add(renderer.domElement.height)
     noteAny(viewport)
     noteAny(renderer.clippingPlanes)
-    noteObject(scene)
-    if (numbers.length === at) return changed
-    numbers.length = at
-    return true
+    noteTree(scene, false, true)
+    return record.finish()
   }
 }

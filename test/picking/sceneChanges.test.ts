@@ -58,6 +58,14 @@ test.each(
   expect([parts.frame(), parts.frame()]).toEqual([true, false])
 })
 
+test('what is disabled may move, come and go', () => {
+  const { mesh, frame } = setUp()
+  setPickOptions(mesh, { disabled: true })
+  frame()
+  mesh.translateX(1).add(new THREE.Mesh())
+  expect(frame()).toBe(false)
+})
+
 test('a new colour is no change', () => {
   const { material, frame } = setUp()
   material.color.set('red')
