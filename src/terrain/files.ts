@@ -11,6 +11,11 @@ import { TerrainError } from './TerrainError.ts'
 
 type HeightmapFile = { source: HeightmapSource } & HeightmapOptions
 
+export interface FileRequests {
+  heightmap?: HeightmapFile
+  biomeMap?: BiomeImage
+}
+
 /** The grids of a terrain that come from files, each beside what was asked for. */
 export interface Files {
   heightmap?: { file: HeightmapFile; grid: Heightmap }
@@ -27,10 +32,7 @@ function asFile(heightmap: TerrainOptions['heightmap']): HeightmapFile | undefin
 }
 
 /** What decides the content of the files that the options ask for. */
-export function filesWanted({ heightmap, biomeMap }: TerrainOptions): {
-  heightmap?: HeightmapFile
-  biomeMap?: BiomeImage
-} {
+export function filesWanted({ heightmap, biomeMap }: TerrainOptions): FileRequests {
   const file = asFile(heightmap)
   return {
     heightmap: file && { ...file, signal: undefined, onProgress: undefined },
@@ -38,9 +40,8 @@ export function filesWanted({ heightmap, biomeMap }: TerrainOptions): {
   }
 }
 
-/** Loads those that `held` lacks. */
-export async function loadFiles(options: TerrainOptions, held: Files, signal: AbortSignal): Promise<Files> {
-  const wanted = filesWanted(options)
+/** Loads those that `held` lacks. `options` give the heightmap's own signal and the progress callback. */
+export async function loadFiles(wanted: FileRequests, options: TerrainOptions, signal: AbortSignal, held: Files = {}): Promise<Files> {
   const heights = async (file?: HeightmapFile): Promise<Files['heightmap']> => {
     if (!file) return undefined
     if (sameContent(file, held.heightmap?.file)) return held.heightmap
@@ -78,10 +79,6 @@ function mapsInUse({ textures }: Palette): Map<MapEntry['source'], string> {
       ),
     ),
   )
-}
-
-export function urlsInUse(palette: Palette): string[] {
-  return [...mapsInUse(palette).keys()].filter((source) => typeof source === 'string')
 }
 
 /** Loads the maps that rules call for and `held` lacks. Those of textures that lost their rules are kept. */

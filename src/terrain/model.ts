@@ -1,5 +1,5 @@
 import { checkNumber } from './check.ts'
-import { loadFiles, loadImages, type Files, type Images } from './files.ts'
+import { filesWanted, loadFiles, loadImages, type Files, type Images } from './files.ts'
 import { resampleBiomes, type BiomeMap } from './ground/biomeGrid.ts'
 import { buildHeightfield, holds, layOut, type Heightfield } from './ground/Heightfield.ts'
 import { buildQuadtree, type Quadtree } from './ground/quadtree.ts'
@@ -159,7 +159,7 @@ export async function loadModel(
   const signal = AbortSignal.any([stop, failed.signal, ...(options.signal ? [options.signal] : [])])
   const load = async (): Promise<Model> => {
     signal.throwIfAborted()
-    const files = await loadFiles(options, precedent?.model.files ?? {}, signal)
+    const files = await loadFiles(filesWanted(options), options, signal, precedent?.model.files)
     const model = await runInSlices(buildModel(options, files, precedent), signal)
     return { ...model, images: await loadImages(model.palette, model.images, signal) }
   }

@@ -1,1 +1,1 @@
-export {}
+export { SplatTerrain, type SplatTerrainProps } from './SplatTerrain.tsx'

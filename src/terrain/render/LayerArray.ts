@@ -1,4 +1,5 @@
 import {
+  LinearFilter,
   LinearMipmapLinearFilter,
   MathUtils,
   NoColorSpace,
@@ -63,6 +64,7 @@ export class LayerArray {
     this.#target = new WebGLArrayRenderTarget(1, 1, 1, {
       depthBuffer: false,
       colorSpace: isAlbedo ? SRGBColorSpace : NoColorSpace,
+      magFilter: LinearFilter,
       minFilter: LinearMipmapLinearFilter,
       wrapS: RepeatWrapping,
       wrapT: RepeatWrapping,

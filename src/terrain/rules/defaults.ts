@@ -5,11 +5,11 @@ import type { BiomeRules } from './rule.ts'
 import type { TextureDefinition } from './texture.ts'
 
 export const DEFAULT_TEXTURES: Readonly<Record<string, TextureDefinition>> = {
-  grass: { color: '#718444', grain: 0.55, normalScale: 0.5 },
-  forest: { color: '#3f5c33', grain: 0.8 },
-  heath: { color: '#7c7950', grain: 0.7, normalScale: 0.7 },
-  scree: { color: '#8c8272', grain: 0.7 },
-  rock: { color: '#6f6a66', grain: 1, normalScale: 1.4 },
+  grass: { color: '#7f9158', grain: 0.35, normalScale: 0.5 },
+  forest: { color: '#607a4b', grain: 0.5 },
+  heath: { color: '#8b8a62', grain: 0.45, normalScale: 0.7 },
+  scree: { color: '#9a9282', grain: 0.55 },
+  rock: { color: '#837e78', grain: 0.8, normalScale: 1.6 },
   snow: { color: '#eef1f5', grain: 0.12, normalScale: 2, gloss: 0.3 },
 }
 
@@ -61,7 +61,7 @@ export function fitRules(field: Heightfield, normalized = false): BiomeRules {
         texture: 'heath',
         altitude: [min, treeLine],
       },
-      { slope: [0, quantile(slopes, 0.22)], texture: 'grass', altitude: [min, treeLine] },
+      { slope: [0, quantile(slopes, 0.16)], texture: 'grass', altitude: [min, treeLine] },
     ],
   }
 }

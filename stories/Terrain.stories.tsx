@@ -1,0 +1,79 @@
+import type { Meta, StoryObj } from '@storybook/react-vite'
+import { PickProvider, SplatTerrain, useDeepPick } from 'pickable-scene'
+import type { ReactElement } from 'react'
+import { expect, fireEvent, waitFor } from 'storybook/test'
+import { HitList } from './stage/HitList.tsx'
+import { Panel } from './stage/Panel.tsx'
+import { FileViewer, type FileViewerProps } from './terrain/FileViewer.tsx'
+import { GroundReport } from './terrain/GroundReport.tsx'
+import { BIOME_NAMES } from './terrain/island.ts'
+import { IslandScene, type IslandSceneProps } from './terrain/IslandScene.tsx'
+import { RuleEditor, type RuleEditorProps } from './terrain/RuleEditor.tsx'
+
+/** Textured ground from heights, a biome map and rules. Every height and texture here is made in the story. */
+const meta: Meta<typeof SplatTerrain> = { title: 'Terrain', component: SplatTerrain }
+export default meta
+
+const range = (min: number, max: number, step: number) => ({ control: { type: 'range', min, max, step } }) as const
+const only = (...include: string[]): object => ({ controls: { include } })
+const debug = { control: 'inline-radio', options: [undefined, 'biome', 'texture', 'slope', 'rule'] } as const
+
+/** Meadow, forest, desert and tundra, each with its own rules for ten textures. */
+export const Island: StoryObj<IslandSceneProps> = {
+  args: { seed: 1, trees: true, blendRadius: 2, biomeBlend: 14, heightBlend: 0.6, noise: { altitude: 1.5, slope: 5, scale: 8 } },
+  argTypes: { seed: range(1, 9, 1), blendRadius: range(0, 8, 0.5), biomeBlend: range(0, 64, 2), heightBlend: range(0, 1, 0.05), debug },
+  parameters: only('seed', 'trees', 'blendRadius', 'biomeBlend', 'heightBlend', 'noise', 'debug'),
+  render: (args) => <IslandScene {...args} camera={[150, 340, 960]} target={[10, 0, 50]} />,
+}
+
+/** The terrain follows edits to its `TextureDatabase`. A rule redoes the splat map and nothing else. */
+export const EditRules: StoryObj<RuleEditorProps> = {
+  argTypes: { debug },
+  parameters: only('debug'),
+  render: (args) => <RuleEditor {...args} />,
+  async play({ canvas }) {
+    await fireEvent.change(canvas.getByLabelText('Top of band 2'), { target: { value: '96' } })
+    const saved = decodeURIComponent(canvas.getByRole('link').getAttribute('href') ?? '')
+    await expect(saved).toContain('"upTo": 96')
+  },
+}
+
+function Sidebar({ depth }: { depth: number }): ReactElement {
+  const { hits } = useDeepPick(depth)
+  const ground = hits.find((hit) => hit.terrain)?.terrain
+  return (
+    <Panel title="Down to the ground">
+      <HitList hits={hits} empty="Click the trees or the water." />
+      {ground && <GroundReport ground={ground} biomeNames={BIOME_NAMES} />}
+    </Panel>
+  )
+}
+
+/** A click passes through trees and water. The terrain's hit tells the biome, the texture and the rule. */
+export const PickThrough: StoryObj<{ depth: number }> = {
+  args: { depth: 12 },
+  argTypes: { depth: range(1, 32, 1) },
+  parameters: only('depth'),
+  render: ({ depth }) => (
+    <PickProvider>
+      <IslandScene seed={1} trees biomeBlend={14} noise={{ altitude: 1.5, slope: 5, scale: 8 }} camera={[-430, 95, 420]} target={[-270, 10, 150]} />
+      <Sidebar depth={depth} />
+    </PickProvider>
+  ),
+}
+
+/** Drop a GeoTIFF, PNG, .hgt, ASCII grid or RAW file. With no other props, the terrain frames and textures itself. */
+export const OpenFile: StoryObj<FileViewerProps> = {
+  args: { cellSize: 30, exaggeration: 1, littleEndian: true },
+  argTypes: {
+    encoding: { control: 'inline-radio', options: [undefined, 'gray', 'terrain-rgb', 'terrarium'] },
+    width: { control: 'number' },
+    cellSize: range(1, 200, 1),
+    exaggeration: range(0.5, 5, 0.5),
+  },
+  parameters: only('encoding', 'width', 'littleEndian', 'cellSize', 'exaggeration'),
+  render: (args) => <FileViewer {...args} />,
+  async play({ canvas }) {
+    await waitFor(() => expect(canvas.getByText(/257×257 samples/)).toBeVisible(), { timeout: 30_000 })
+  },
+}
