@@ -14,16 +14,30 @@ import { RuleEditor, type RuleEditorProps } from './terrain/RuleEditor.tsx'
 const meta: Meta<typeof SplatTerrain> = { title: 'Terrain', component: SplatTerrain }
 export default meta
 
-const range = (min: number, max: number, step: number) => ({ control: { type: 'range', min, max, step } }) as const
+const range = (min: number, max: number, step: number) =>
+  ({ control: { type: 'range', min, max, step } }) as const
 const only = (...include: string[]): object => ({ controls: { include } })
 const debug = { control: 'inline-radio', options: [undefined, 'biome', 'texture', 'slope', 'rule'] } as const
 
 /** Meadow, forest, desert and tundra, each with its own rules for ten textures. */
 export const Island: StoryObj<IslandSceneProps> = {
-  args: { seed: 1, trees: true, blendRadius: 2, biomeBlend: 14, heightBlend: 0.6, noise: { altitude: 1.5, slope: 5, scale: 8 } },
-  argTypes: { seed: range(1, 9, 1), blendRadius: range(0, 8, 0.5), biomeBlend: range(0, 64, 2), heightBlend: range(0, 1, 0.05), debug },
+  args: {
+    seed: 1,
+    trees: true,
+    blendRadius: 2,
+    biomeBlend: 14,
+    heightBlend: 0.6,
+    noise: { altitude: 1.5, slope: 5, scale: 8 },
+  },
+  argTypes: {
+    seed: range(1, 9, 1),
+    blendRadius: range(0, 8, 0.5),
+    biomeBlend: range(0, 64, 2),
+    heightBlend: range(0, 1, 0.05),
+    debug,
+  },
   parameters: only('seed', 'trees', 'blendRadius', 'biomeBlend', 'heightBlend', 'noise', 'debug'),
-  render: (args) => <IslandScene {...args} camera={[150, 340, 960]} target={[10, 0, 50]} />,
+  render: (args) => <IslandScene {...args} camera={[170, 370, 1020]} target={[22, 5, 45]} />,
 }
 
 /** The terrain follows edits to its `TextureDatabase`. A rule redoes the splat map and nothing else. */
@@ -56,7 +70,14 @@ export const PickThrough: StoryObj<{ depth: number }> = {
   parameters: only('depth'),
   render: ({ depth }) => (
     <PickProvider>
-      <IslandScene seed={1} trees biomeBlend={14} noise={{ altitude: 1.5, slope: 5, scale: 8 }} camera={[-430, 95, 420]} target={[-270, 10, 150]} />
+      <IslandScene
+        seed={1}
+        trees
+        biomeBlend={14}
+        noise={{ altitude: 1.5, slope: 5, scale: 8 }}
+        camera={[-430, 95, 420]}
+        target={[-270, 10, 150]}
+      />
       <Sidebar depth={depth} />
     </PickProvider>
   ),

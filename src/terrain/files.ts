@@ -41,7 +41,12 @@ export function filesWanted({ heightmap, biomeMap }: TerrainOptions): FileReques
 }
 
 /** Loads those that `held` lacks. `options` give the heightmap's own signal and the progress callback. */
-export async function loadFiles(wanted: FileRequests, options: TerrainOptions, signal: AbortSignal, held: Files = {}): Promise<Files> {
+export async function loadFiles(
+  wanted: FileRequests,
+  options: TerrainOptions,
+  signal: AbortSignal,
+  held: Files = {},
+): Promise<Files> {
   const heights = async (file?: HeightmapFile): Promise<Files['heightmap']> => {
     if (!file) return undefined
     if (sameContent(file, held.heightmap?.file)) return held.heightmap

@@ -16,10 +16,23 @@ export function Daylight({ target }: { target: [number, number, number] }): Reac
       <color attach="background" args={[HAZE]} />
       <fog attach="fog" args={[HAZE, 900, 6000]} />
       <hemisphereLight args={['#bcd6ff', '#7a6c55', 1.15]} />
-      <directionalLight position={[-760, 480, 330]} color="#ffedd2" intensity={3.4} castShadow shadow-mapSize={[2048, 2048]} shadow-normalBias={0.6}>
+      <directionalLight
+        position={[-760, 480, 330]}
+        color="#ffedd2"
+        intensity={3.4}
+        castShadow
+        shadow-mapSize={[2048, 2048]}
+        shadow-normalBias={0.6}
+      >
         <orthographicCamera attach="shadow-camera" args={[-520, 520, 400, -400, 200, 1800]} />
       </directionalLight>
-      <OrbitControls makeDefault target={target} maxPolarAngle={1.52} maxDistance={3000} enableDamping={false} />
+      <OrbitControls
+        makeDefault
+        target={target}
+        maxPolarAngle={1.52}
+        maxDistance={3000}
+        enableDamping={false}
+      />
     </>
   )
 }

@@ -1,4 +1,11 @@
-import { PickProvider, SplatTerrain, loadHeightmap, useDeepPick, type Heightmap, type HeightmapOptions } from 'pickable-scene'
+import {
+  PickProvider,
+  SplatTerrain,
+  loadHeightmap,
+  useDeepPick,
+  type Heightmap,
+  type HeightmapOptions,
+} from 'pickable-scene'
 import { useEffect, useState, type ReactElement } from 'react'
 import { DropZone } from '../stage/DropZone.tsx'
 import { Panel } from '../stage/Panel.tsx'
@@ -28,7 +35,13 @@ function Inspector(): ReactElement {
   return ground ? <GroundReport ground={ground} /> : <p>Drop an elevation file here, or click the ground.</p>
 }
 
-export function FileViewer({ encoding, width, littleEndian, cellSize, exaggeration }: FileViewerProps): ReactElement {
+export function FileViewer({
+  encoding,
+  width,
+  littleEndian,
+  cellSize,
+  exaggeration,
+}: FileViewerProps): ReactElement {
   const [file, setFile] = useState(sampleFile)
   const [heightmap, setHeightmap] = useState<Heightmap>()
   const [status, setStatus] = useState<{ progress?: number; error?: string }>({ progress: 0 })
@@ -36,7 +49,13 @@ export function FileViewer({ encoding, width, littleEndian, cellSize, exaggerati
   useEffect(() => {
     const controller = new AbortController()
     const { signal } = controller
-    loadHeightmap(file, { encoding, width, littleEndian, signal, onProgress: (progress) => setStatus({ progress }) }).then(
+    loadHeightmap(file, {
+      encoding,
+      width,
+      littleEndian,
+      signal,
+      onProgress: (progress) => setStatus({ progress }),
+    }).then(
       (loaded) => {
         setHeightmap(loaded)
         setStatus({})
@@ -62,7 +81,8 @@ export function FileViewer({ encoding, width, littleEndian, cellSize, exaggerati
         {status.error !== undefined && <p role="alert">{status.error}</p>}
         {heightmap && status.progress === undefined && status.error === undefined && (
           <small>
-            {heightmap.width}×{heightmap.height} samples, from {heightmap.min?.toFixed(1)} to {heightmap.max?.toFixed(1)}
+            {heightmap.width}×{heightmap.height} samples, from {heightmap.min?.toFixed(1)} to{' '}
+            {heightmap.max?.toFixed(1)}
           </small>
         )}
         <Inspector />

@@ -2,7 +2,13 @@ import type { TerrainSample } from 'pickable-scene'
 import type { ReactElement } from 'react'
 
 /** What a hit's `terrain` tells. It goes in a `<Panel>`. */
-export function GroundReport({ ground, biomeNames = [] }: { ground: TerrainSample; biomeNames?: string[] }): ReactElement {
+export function GroundReport({
+  ground,
+  biomeNames = [],
+}: {
+  ground: TerrainSample
+  biomeNames?: string[]
+}): ReactElement {
   const { altitude, slope, biome, texture, rule, weights } = ground
   const blend = Object.entries(weights).map(([name, share]) => `${name} ${Math.round(share * 100)}%`)
   return (

@@ -6,7 +6,10 @@ import { Sea } from './Sea.tsx'
 import { islandTextures } from './textures.ts'
 import { Trees } from './Trees.tsx'
 
-export interface IslandSceneProps extends Pick<TerrainOptions, 'blendRadius' | 'biomeBlend' | 'heightBlend' | 'noise' | 'debug'> {
+export interface IslandSceneProps extends Pick<
+  TerrainOptions,
+  'blendRadius' | 'biomeBlend' | 'heightBlend' | 'noise' | 'debug'
+> {
   seed: number
   trees: boolean
   camera: [number, number, number]
@@ -18,7 +21,14 @@ export function IslandScene({ seed, trees, camera, target, ...options }: IslandS
   const [terrain, setTerrain] = useState<Terrain | null>(null)
   return (
     <PickableScene {...islandCanvas(camera)}>
-      <SplatTerrain ref={setTerrain} name="ground" {...island} textures={islandTextures()} biomes={ISLAND_RULES} {...options} />
+      <SplatTerrain
+        ref={setTerrain}
+        name="ground"
+        {...island}
+        textures={islandTextures()}
+        biomes={ISLAND_RULES}
+        {...options}
+      />
       {trees && terrain && <Trees terrain={terrain} />}
       <Sea island={island} />
       <Daylight target={target} />

@@ -26,7 +26,9 @@ export interface RuleEditorProps {
 
 export function RuleEditor({ debug }: RuleEditorProps): ReactElement {
   const island = useMemo(() => makeIsland(1, 257), [])
-  const [database, setDatabase] = useState(() => TextureDatabase.from({ textures: TEXTURES, biomes: ISLAND_RULES }))
+  const [database, setDatabase] = useState(() =>
+    TextureDatabase.from({ textures: TEXTURES, biomes: ISLAND_RULES }),
+  )
   const [biome, setBiome] = useState(BIOME_NAMES.indexOf('tundra'))
   const [error, setError] = useState('')
   const json = useSyncExternalStore(
@@ -60,7 +62,9 @@ export function RuleEditor({ debug }: RuleEditorProps): ReactElement {
           Biome
           <select value={biome} onChange={(event) => setBiome(Number(event.target.value))}>
             {BIOME_NAMES.map((name, id) => (
-              <option key={name} value={id}>{name}</option>
+              <option key={name} value={id}>
+                {name}
+              </option>
             ))}
           </select>
         </label>
@@ -71,10 +75,19 @@ export function RuleEditor({ debug }: RuleEditorProps): ReactElement {
         />
         {error && <p role="alert">{error}</p>}
         <h2>JSON</h2>
-        <a download="terrain-rules.json" href={`data:application/json,${encodeURIComponent(json)}`} style={{ color: 'inherit' }}>
+        <a
+          download="terrain-rules.json"
+          href={`data:application/json,${encodeURIComponent(json)}`}
+          style={{ color: 'inherit' }}
+        >
           Save terrain-rules.json
         </a>
-        <input type="file" accept=".json" aria-label="Open saved rules" onChange={(event) => void open(event.target.files?.[0])} />
+        <input
+          type="file"
+          accept=".json"
+          aria-label="Open saved rules"
+          onChange={(event) => void open(event.target.files?.[0])}
+        />
       </Panel>
     </>
   )

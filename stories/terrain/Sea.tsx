@@ -10,14 +10,22 @@ const EXPANSE = 24
 
 /** The water's colour and opacity by its depth, with surf along the shore. Its rim is all open sea. */
 function paintWater({ width, height, data }: Island['heightmap']): DataTexture {
-  const [lagoon, ocean, surf, color] = [new Color('#2fc4c0'), new Color('#0d4f80'), new Color('white'), new Color()]
+  const [lagoon, ocean, surf, color] = [
+    new Color('#2fc4c0'),
+    new Color('#0d4f80'),
+    new Color('white'),
+    new Color(),
+  ]
   const pixels = new Uint8ClampedArray(data.length * 4)
   data.forEach((altitude, i) => {
     const [u, v] = [(i % width) / (width - 1), Math.floor(i / width) / (height - 1)]
     const offshore = smoothstep(Math.max(Math.abs(u - 0.5), Math.abs(v - 0.5)), 0.44, 0.495)
     const depth = MathUtils.lerp(-altitude, 20, offshore)
     const foam = depth > 1 ? 0 : 0.8 * (1 - smoothstep(depth + 0.3 * fractal(u, v, 48, 2, 3), 0, 0.45))
-    color.lerpColors(lagoon, ocean, smoothstep(depth, -2, 13) ** 0.6).lerp(surf, foam).convertLinearToSRGB()
+    color
+      .lerpColors(lagoon, ocean, smoothstep(depth, -2, 13) ** 0.6)
+      .lerp(surf, foam)
+      .convertLinearToSRGB()
     const opacity = Math.max(0.3 + 0.7 * smoothstep(depth, -2, 8), foam)
     pixels.set([color.r * 255, color.g * 255, color.b * 255, opacity * 255], i * 4)
   })

@@ -25,7 +25,14 @@ export function noise(x: number, y: number, seed: number, periodX = 4096, period
 }
 
 /** Octaves of noise that tile over the unit square, the first with `period` cells a side. */
-export function fractal(u: number, v: number, period: number, octaves: number, seed: number, falloff = 0.5): number {
+export function fractal(
+  u: number,
+  v: number,
+  period: number,
+  octaves: number,
+  seed: number,
+  falloff = 0.5,
+): number {
   let sum = 0
   for (let octave = 0, strength = 1; octave < octaves; octave++, strength *= falloff) {
     const cells = period << octave
@@ -35,7 +42,13 @@ export function fractal(u: number, v: number, period: number, octaves: number, s
 }
 
 /** Cobbles that tile over the unit square: how far inside its stone a place is, and a number for that stone. */
-export function cobbles(u: number, v: number, across: number, down: number, seed: number): [inside: number, stone: number] {
+export function cobbles(
+  u: number,
+  v: number,
+  across: number,
+  down: number,
+  seed: number,
+): [inside: number, stone: number] {
   let [nearest, second, stone] = [9, 9, 0]
   for (let neighbour = 0; neighbour < 9; neighbour++) {
     const column = Math.floor(u * across) + (neighbour % 3) - 1

@@ -20,7 +20,10 @@ const ripples: Pattern = (u, v) => {
 const pebbles: Pattern = (u, v) => {
   const [inside, stone] = cobbles(u, v, 22, 22, 20)
   const dome = Math.sqrt(Math.min(inside * 1.6, 1))
-  return [0.2 + dome * (0.2 + 0.5 * stone), 0.15 + dome * (0.2 + 0.5 * stone) + 0.12 * fractal(u, v, 4, 5, 24, 0.8)]
+  return [
+    0.2 + dome * (0.2 + 0.5 * stone),
+    0.15 + dome * (0.2 + 0.5 * stone) + 0.12 * fractal(u, v, 4, 5, 24, 0.8),
+  ]
 }
 
 const crags: Pattern = (u, v) => {
@@ -49,7 +52,8 @@ function paint(pattern: Pattern, dark: number, light: number, depth: number): Te
   for (let i = 0; i < heights.length; i++) {
     const [height, tone] = pattern((i % SIDE) / SIDE, Math.floor(i / SIDE) / SIDE)
     heights[i] = height
-    for (let channel = 0; channel < 3; channel++) albedo.data[i * 4 + channel] = MathUtils.lerp(from[channel], to[channel], tone)
+    for (let channel = 0; channel < 3; channel++)
+      albedo.data[i * 4 + channel] = MathUtils.lerp(from[channel], to[channel], tone)
     albedo.data[i * 4 + 3] = height * 255
   }
   for (let i = 0; i < heights.length; i++) {

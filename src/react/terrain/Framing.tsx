@@ -1,7 +1,15 @@
 import { OrbitControls } from '@react-three/drei'
 import { useThree } from '@react-three/fiber'
 import { useLayoutEffect, useMemo, useState, type ReactElement } from 'react'
-import { Box3, DirectionalLight, Matrix4, Sphere, Vector3, type OrthographicCamera, type PerspectiveCamera } from 'three'
+import {
+  Box3,
+  DirectionalLight,
+  Matrix4,
+  Sphere,
+  Vector3,
+  type OrthographicCamera,
+  type PerspectiveCamera,
+} from 'three'
 import type { Terrain } from '../../terrain/Terrain.ts'
 
 /** From the terrain to the camera and to the sun, which is low and from the side to bring out the relief. */
@@ -48,13 +56,23 @@ function useWorldBounds(terrain: Terrain): Box3 | undefined {
 
 function createSun({ center, radius }: Sphere): DirectionalLight {
   const sun = new DirectionalLight('#fff3e0', 3.2)
-  sun.position.fromArray(SUN).setLength(2 * radius).add(center)
+  sun.position
+    .fromArray(SUN)
+    .setLength(2 * radius)
+    .add(center)
   sun.target.position.copy(center)
   sun.target.updateMatrixWorld()
   sun.castShadow = true
   sun.shadow.mapSize.setScalar(2048)
   sun.shadow.normalBias = radius / 700
-  Object.assign(sun.shadow.camera, { left: -radius, right: radius, top: radius, bottom: -radius, near: radius, far: 3 * radius })
+  Object.assign(sun.shadow.camera, {
+    left: -radius,
+    right: radius,
+    top: radius,
+    bottom: -radius,
+    near: radius,
+    far: 3 * radius,
+  })
   return sun
 }
 
@@ -89,7 +107,12 @@ export function Framing({ terrain, given }: FramingProps): ReactElement | undefi
     <>
       <hemisphereLight args={['#d6e4ff', '#6e6455', 0.9]} />
       <primitive object={sun} />
-      <OrbitControls makeDefault target={sphere.center} maxDistance={sphere.radius * 50} maxPolarAngle={Math.PI / 2} />
+      <OrbitControls
+        makeDefault
+        target={sphere.center}
+        maxDistance={sphere.radius * 50}
+        maxPolarAngle={Math.PI / 2}
+      />
     </>
   )
 }

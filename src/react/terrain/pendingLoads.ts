@@ -52,7 +52,9 @@ function start(key: Sources, options: TerrainOptions): PendingLoad {
   // Not in the render itself, since onProgress may set state.
   const promise = Promise.resolve().then(run)
   const load: PendingLoad = { promise, key, options, controller, owners: new Set(), failed: false }
-  void promise.catch(() => (load.failed = true)).then(() => setTimeout(() => loads.delete(load), UNCLAIMED_MS))
+  void promise
+    .catch(() => (load.failed = true))
+    .then(() => setTimeout(() => loads.delete(load), UNCLAIMED_MS))
   loads.add(load)
   return load
 }
@@ -62,7 +64,11 @@ function start(key: Sources, options: TerrainOptions): PendingLoad {
  * heightmap or biome file other than those in `applied`. Only sources tell loads apart, because all else
  * that a suspended parent makes is new on each try.
  */
-export function findLoad(options: TerrainOptions, applied?: TerrainOptions, owner?: object): PendingLoad | undefined {
+export function findLoad(
+  options: TerrainOptions,
+  applied?: TerrainOptions,
+  owner?: object,
+): PendingLoad | undefined {
   const { heightmap, biomeMap } = filesWanted(options)
   const held = applied && filesWanted(applied)
   const key = {

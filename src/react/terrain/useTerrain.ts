@@ -15,7 +15,11 @@ function firstTerrain(options: TerrainOptions, loaded?: Loaded): Terrain {
 }
 
 /** The options whose content differs, with files that have been loaded in place of their sources. */
-function changesBetween(before: TerrainOptions, now: TerrainOptions, loaded?: Loaded): Partial<TerrainOptions> {
+function changesBetween(
+  before: TerrainOptions,
+  now: TerrainOptions,
+  loaded?: Loaded,
+): Partial<TerrainOptions> {
   const [old, next] = [before, now].map((options) => {
     const heightmap = filesWanted(options).heightmap ?? options.heightmap
     return { ...options, heightmap, signal: undefined, onProgress: undefined }
@@ -76,7 +80,8 @@ export function useTerrain(options: TerrainOptions, parent?: object): Terrain {
     abandonLoads(applied)
     terrain.update(changes).catch((error: unknown) => {
       // After a dispose the changes are still owed, should the component be shown again.
-      if (error instanceof TerrainError && error.code === 'disposed') applied.current = before ?? applied.current
+      if (error instanceof TerrainError && error.code === 'disposed')
+        applied.current = before ?? applied.current
       else fail({ error })
     })
   })

@@ -25,7 +25,7 @@ import type { TextureUniform, Uniforms } from './uniforms.ts'
 const FAR_CELLS = 2048
 
 const IDS = { minFilter: NearestFilter, magFilter: NearestFilter } as const
-const MIPMAPPED = { minFilter: LinearMipmapLinearFilter, generateMipmaps: true, anisotropy: 4 } as const
+const MIPMAPPED = { minFilter: LinearMipmapLinearFilter, generateMipmaps: true } as const
 
 type BakeName = 'relief' | 'splat' | 'borders' | 'far'
 

@@ -68,7 +68,6 @@ export class LayerArray {
       minFilter: LinearMipmapLinearFilter,
       wrapS: RepeatWrapping,
       wrapT: RepeatWrapping,
-      anisotropy: 4,
     })
   }
 

@@ -23,6 +23,15 @@ export function createPass(fragmentShader: string, uniforms: Record<string, IUni
   })
 }
 
+/** On software renderers anisotropic filtering makes a frame several times slower, and Mesa's stalls for minutes. */
+function anisotropyFor(renderer: WebGLRenderer): number {
+  const gl = renderer.getContext()
+  const masked = String(gl.getParameter(gl.RENDERER))
+  const names = masked.startsWith('WebKit') && gl.getExtension('WEBGL_debug_renderer_info')
+  const name = names ? String(gl.getParameter(names.UNMASKED_RENDERER_WEBGL)) : masked
+  return /swiftshader|llvmpipe|softpipe|basic render/i.test(name) ? 1 : 8
+}
+
 /** Runs passes in the middle of someone else's frame, and leaves the renderer as it was. */
 export class Painter {
   readonly #triangle = new Mesh(new BufferGeometry())
@@ -48,6 +57,7 @@ export class Painter {
     renderer.autoClear = info.autoReset = xr.enabled = false
     try {
       this.#triangle.material = pass
+      target.texture.anisotropy = anisotropyFor(renderer)
       renderer.setRenderTarget(target, layer)
       renderer.render(this.#triangle, this.#camera)
     } finally {
