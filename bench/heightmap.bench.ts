@@ -77,8 +77,11 @@ const heap = (): number =>
 async function watch<T>(
   work: () => T,
 ): Promise<{ result: Awaited<T>; ms: number; longest: number; megabytes: number }> {
-  gc()
-  await new Promise((resolve) => setTimeout(resolve, 30))
+  // Buffers are freed some time after the collection that finds them dead.
+  for (let round = 0; round < 3; round++) {
+    await new Promise((resolve) => setTimeout(resolve, 40))
+    gc()
+  }
   const { port1, port2 } = new MessageChannel()
   const [before, start] = [heap(), performance.now()]
   let [last, longest, peak] = [start, 0, before]
@@ -105,19 +108,22 @@ async function measure(
   samples: Uint16Array,
 ): Promise<Record<'ms' | 'longest' | 'megabytes', number>> {
   const file = new Blob([bytes])
-  const runs = []
-  for (let run = 0; run < 3; run++) {
+  // A function of its own, so that nothing holds one run's heights during the next.
+  const run = async (): Promise<Record<'ms' | 'longest' | 'megabytes', number>> => {
     const { result, ...figures } = await watch(() => loadHeightmap(file, options))
     const white = result.normalized ? 65535 : 1
-    if (run === 0 && !samples.every((sample, at) => Math.round(result.data[at] * white) === sample)) {
+    if (!samples.every((sample, at) => Math.round(result.data[at] * white) === sample)) {
       throw new Error(`${name} gave other heights than were written`)
     }
-    runs.push(figures)
+    if (figures.megabytes < result.data.byteLength / 1e6)
+      throw new Error(`${name}: the memory reading is too low`)
+    return figures
   }
+  const runs = [await run(), await run(), await run()]
   return {
-    ms: median(runs.map((run) => run.ms)),
-    longest: Math.max(...runs.map((run) => run.longest)),
-    megabytes: median(runs.map((run) => run.megabytes)),
+    ms: median(runs.map(({ ms }) => ms)),
+    longest: Math.max(...runs.map(({ longest }) => longest)),
+    megabytes: median(runs.map(({ megabytes }) => megabytes)),
   }
 }
 
