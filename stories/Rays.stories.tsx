@@ -20,7 +20,7 @@ interface Timing {
   theirs?: number
 }
 
-const MAST = 14
+const MAST = 8
 const UP = new Vector3(0, 1, 0)
 const [SEEN, UNSEEN] = [new Color('#ffd54a'), new Color('#3d6bff')]
 const raycaster = new Raycaster()
@@ -154,7 +154,7 @@ function Lookout(args: Args): ReactElement {
             <p>raycastAny: {timing.ours.toFixed(1)} ms a frame</p>
             {timing.theirs !== undefined && (
               <p>
-                three's Raycaster: {timing.theirs.toFixed(0)} ms a frame
+                Raycaster: {timing.theirs.toFixed(0)} ms a frame
                 <br />
                 <small>Estimated from one ray a second, since all of them would freeze the page.</small>
               </p>

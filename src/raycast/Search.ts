@@ -1,5 +1,5 @@
 import type { ClippingGroup } from 'three/webgpu'
-import type { Intersection, Material, Object3D, Plane, Ray, Raycaster, Vector3 } from 'three'
+import type { Intersection, Material, Object3D, Plane, Raycaster, Vector3 } from 'three'
 import type { Span } from '../spatial/Probe.ts'
 
 export type Goal = 'all' | 'nearest' | 'any'
@@ -41,14 +41,13 @@ function isClipped(point: Vector3, object: Object3D, material: Material | undefi
 }
 
 /** One query under way: how far it still looks, and what it has found. */
-export class Search implements Span {
+export class Search {
   readonly raycaster: Raycaster
   readonly goal: Goal
   readonly clipping: boolean
   readonly includeHidden: boolean
-  readonly ray: Ray
-  readonly near: number
-  far: number
+  /** An object of its own, since probes keep it after the query and must not keep the scene. */
+  readonly span: Span
   /** True once nothing further could change the answer. */
   done = false
   /** The place in the walk of the object now being tested. */
@@ -60,11 +59,9 @@ export class Search implements Span {
     this.goal = goal
     this.clipping = clipping
     this.includeHidden = includeHidden
-    this.near = raycaster.near
-    this.far = raycaster.far
-    this.ray = raycaster.ray
-    if (Math.abs(this.ray.direction.lengthSq() - 1) > 1e-12)
-      (this.ray = this.ray.clone()).direction.normalize()
+    const { ray, near, far } = raycaster
+    this.span = { ray, near, far }
+    if (Math.abs(ray.direction.lengthSq() - 1) > 1e-12) (this.span.ray = ray.clone()).direction.normalize()
   }
 
   /** Takes a crossing at `point`, in world space. `describe` runs only if the hit is needed. Returns `done`. */
@@ -75,13 +72,13 @@ export class Search implements Span {
     material: Material | undefined,
     describe: () => Crossing,
   ): boolean {
-    if (!(distance >= this.near && distance <= this.far)) return false
+    if (!(distance >= this.span.near && distance <= this.span.far)) return false
     if (this.clipping && isClipped(point, object, material)) return false
     if (this.goal === 'any') return (this.done = true)
     const found = { hit: describe(), rank: this.rank }
     if (this.goal === 'all' || this.found.length === 0) this.found.push(found)
     else if (byDistance(found, this.found[0]) < 0) this.found[0] = found
-    if (this.goal === 'nearest') this.far = distance
+    if (this.goal === 'nearest') this.span.far = distance
     return false
   }
 

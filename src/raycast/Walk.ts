@@ -46,7 +46,7 @@ export class Walk {
 
   constructor(search: Search, recursive: boolean, filter?: (object: Object3D) => boolean) {
     this.search = search
-    this.planes = new Planes().setFromRay(search.ray, 0)
+    this.planes = new Planes().setFromRay(search.span.ray, 0)
     this.recursive = recursive
     this.filter = filter
   }
@@ -59,7 +59,7 @@ export class Walk {
     }
     if (search.goal === 'nearest') candidates.sort((a, b) => a.entry - b.entry)
     for (const { object, cast, seesHidden, rank, entry } of candidates) {
-      if (entry > search.far) continue
+      if (entry > search.span.far) continue
       search.rank = rank
       cast(search, object as never, seesHidden)
     }
@@ -88,7 +88,7 @@ export class Walk {
     const active = camera
       ? activeLevel(lod, camera)
       : shown.length > 1
-        ? levelFrom(lod, this.search.ray.origin)
+        ? levelFrom(lod, this.search.span.ray.origin)
         : shown[0]?.object
     for (const child of lod.children) {
       if (this.search.done) return
@@ -113,7 +113,7 @@ export class Walk {
     if (hidden && !this.seesHidden(object)) return true
     const cast = castFor(object)
     const entry = cast ? this.entryInto(object as Drawable, cast) : 0
-    if (entry > search.far || entry === Infinity || !this.accepts(object)) return true
+    if (entry > search.span.far || entry === Infinity || !this.accepts(object)) return true
     const seesHidden = this.seesHidden(object)
     search.rank = ++this.rank
     if (!cast) return castOwn(search, object, seesHidden, (other) => this.accepts(other))

@@ -16,7 +16,7 @@ const placement = /* @__PURE__ */ new Matrix4()
 
 export function castMesh(search: Search, mesh: Mesh, seesHidden: boolean): void {
   probe.matrix.copy(mesh.matrixWorld)
-  if (!probe.aim(search) || !probe.reaches(boundsOf(mesh, 0))) return
+  if (!probe.aim(search.span) || !probe.reaches(boundsOf(mesh, 0))) return
   const vertices = posedVertices(mesh)
   if (vertices) castGeometry({ search, probe, mesh, ids: {}, seesHidden }, vertices)
 }
@@ -29,11 +29,11 @@ function castPlacements(
   cast: (item: number) => boolean,
 ): void {
   whole.matrix.copy(mesh.matrixWorld)
-  if (!whole.aim(search)) return
+  if (!whole.aim(search.span)) return
   whole.cast(placements, 0, (item) => {
     if (!whole.reachesItem(placements, item)) return false
     probe.matrix.multiplyMatrices(whole.matrix, placements.matrixAt(item, placement))
-    return probe.aim(search) && probe.reaches(placements.shapeOf(item)) && cast(item)
+    return probe.aim(search.span) && probe.reaches(placements.shapeOf(item)) && cast(item)
   })
 }
 

@@ -25,7 +25,7 @@ function needsCamera(object: Object3D): boolean {
 }
 
 /** Tells the object how little is still wanted, without touching the user's raycaster. */
-function narrowed({ raycaster, goal, clipping, far }: Search): Raycaster {
+function narrowed({ raycaster, goal, clipping, span: { far } }: Search): Raycaster {
   if (goal === 'all') return raycaster
   // `firstHitOnly` is three-mesh-bvh's flag, which terrains honour too.
   return Object.assign(Object.create(Object.getPrototypeOf(raycaster)), raycaster, {

@@ -32,7 +32,7 @@ function castNear(
 ): Primitives | undefined {
   const vertices = posedVertices(object)
   probe.matrix.copy(object.matrixWorld)
-  if (!vertices || !probe.aim(search, radius)) return undefined
+  if (!vertices || !probe.aim(search.span, radius)) return undefined
   const [start, end] = drawnRange(object.geometry)
   const primitives = primitivesOf(object, vertices, start, end)
   const { origin, step } = primitives
@@ -50,7 +50,7 @@ function offer(
 ): boolean {
   const material = materialAt(object, element)
   if (!material || !(material.visible || seesHidden)) return false
-  const distance = onRay.applyMatrix4(probe.matrix).distanceTo(search.ray.origin)
+  const distance = onRay.applyMatrix4(probe.matrix).distanceTo(search.span.ray.origin)
   return search.offer(distance, onObject.applyMatrix4(probe.matrix), object, material, () => ({
     distance,
     object,

@@ -35,7 +35,7 @@ function run(goal: Goal, raycaster: Raycaster, objects: Roots, options: RaycastO
   for (const root of roots) if (!root?.isObject3D) refuse('objects', 'an Object3D or an array of them', root)
   const search = new Search(raycaster, goal, clipping, includeHidden)
   // A ray with no direction, as between two equal points, meets nothing.
-  if (search.ray.direction.lengthSq() > 0) new Walk(search, recursive, filter).run(roots)
+  if (search.span.ray.direction.lengthSq() > 0) new Walk(search, recursive, filter).run(roots)
   return search
 }
 

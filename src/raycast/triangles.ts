@@ -74,7 +74,7 @@ function describe(
 export function toWorldNormal(
   { x, y, z }: Vector3,
   inverse: number[],
-  { ray }: Search,
+  { span: { ray } }: Search,
   target: Vector3,
 ): Vector3 {
   const m = inverse
@@ -97,7 +97,7 @@ function cross(
       ? probe.ray.intersectTriangle(c, b, a, true, localPoint)
       : probe.ray.intersectTriangle(a, b, c, material.side === FrontSide, localPoint)
   if (!crossed) return false
-  const distance = worldPoint.copy(localPoint).applyMatrix4(probe.matrix).distanceTo(search.ray.origin)
+  const distance = worldPoint.copy(localPoint).applyMatrix4(probe.matrix).distanceTo(search.span.ray.origin)
   return search.offer(distance, worldPoint, target.mesh, material, () =>
     describe(target, triangles, element, materialIndex, distance),
   )
@@ -113,6 +113,8 @@ export function castTriangles(target: Target, triangles: Primitives, start: numb
     triangles.positionAt(element + 1, b)
     triangles.positionAt(element + 2, c)
     if (!Array.isArray(material)) return cross(target, triangles, element, material, 0)
+    // There may be thousands of groups, so only a triangle that is crossed from either side looks for its own.
+    if (!target.probe.ray.intersectTriangle(a, b, c, false, localPoint)) return false
     // Groups may overlap, and then each draws the triangle.
     return geometry.groups.some((group) => {
       const offset = element - Math.max(group.start, start)

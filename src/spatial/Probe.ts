@@ -6,9 +6,9 @@ import { FIRST, MAX_DEPTH, NODE, SIZE, type Tree } from './Tree.ts'
 
 /** A stretch of a ray in world space. `far` may shrink while it is followed. */
 export interface Span {
-  readonly ray: Ray
-  readonly near: number
-  readonly far: number
+  ray: Ray
+  near: number
+  far: number
 }
 
 /** Widens every comparison of distances beyond the rounding of doubles. */

@@ -49,16 +49,20 @@ export function stopJob(job: Job): void {
   jobs.delete(job)
 }
 
-/** Runs jobs to their end, in slices. Finding the next job counts as work too. */
+/**
+ * Runs jobs to their end, in slices; finding the next job counts as work too. A job whose data is edited
+ * meanwhile is left to the background, since it might never end.
+ */
 export async function finishJobs(source: Iterable<Job>): Promise<void> {
   let start = performance.now()
   for (const job of source) {
-    for (let done = false; !done; done = job.work(1)) {
+    const { notBefore } = job
+    do {
       if (performance.now() - start < SLICE) continue
-      // The shared timer works on too, and two slices in a row would hold up a frame.
+      // The shared timer would work on it too, and two slices in a row hold up a frame.
       stopJob(job)
       await new Promise((resolve) => setTimeout(resolve))
       start = performance.now()
-    }
+    } while (job.notBefore === notBefore && !job.work(1))
   }
 }

@@ -23,13 +23,13 @@ export function growByPoint(box: Box, x: number, y: number, z: number): void {
 
 /** Grows `box` to hold `other` under the affine matrix whose 16 elements start at `m[at]`. */
 export function growByPlacedBox(box: Box, other: Box, m: ArrayLike<number>, at = 0): void {
-  if (other[0] === -Infinity) return void endlessBox(box)
   const x = other[3] + other[0]
   const y = other[4] + other[1]
   const z = other[5] + other[2]
   const width = other[3] - other[0]
   const height = other[4] - other[1]
   const depth = other[5] - other[2]
+  if (width + height + depth === Infinity) return void endlessBox(box)
   const half = 0.5 / m[at + 15]
   for (let axis = 0; axis < 3; axis++) {
     const a = m[at + axis]

@@ -13,7 +13,8 @@ function* jobsOf(object: Drawable): Generator<Job> {
   const { geometry } = object
   const vertices = verticesOf(geometry.attributes.position)
   if (!vertices || geometry.index?.array === null) return
-  const padding = pickOption(object, 'boundsPadding') ?? 0
+  const promised = pickOption(object, 'boundsPadding') ?? Infinity
+  const padding = promised < Infinity ? promised : 0
   if ((object as BatchedMesh).isBatchedMesh) {
     yield membersOf(object as BatchedMesh, padding)
     for (const [id, range] of batchRanges(object as BatchedMesh).entries()) {

@@ -227,10 +227,10 @@ describe("an object's own raycast", () => {
 
   test("is told how far `nearest` still looks, and the user's raycaster stays as it was", () => {
     const [first, second, raycaster] = [ground(), ground(), down()]
-    const before = structuredClone({ ...raycaster })
+    const before = JSON.stringify(raycaster)
     raycastNearest(raycaster, [first, second])
     expect(second.raycast.mock.calls[0][0]).toMatchObject({ far: 12, firstHitOnly: true })
-    expect(structuredClone({ ...raycaster })).toEqual(before)
+    expect(JSON.stringify(raycaster)).toEqual(before)
   })
 
   test('stands for its parts', () => {

@@ -7,7 +7,7 @@ import { down, names } from '../raycast/shapes.ts'
 
 afterEach(cleanup)
 
-function Quad({ name, z, ready = undefined }) {
+function Quad({ name, z, ready }) {
   if (ready) use(ready)
   return (
     <mesh name={name} position-z={z}>

@@ -106,6 +106,16 @@ test('preparing lets other tasks run', async () => {
   expect(isScanned(mesh)).toBe(false)
 })
 
+test('preparing ends though the data never rests', async () => {
+  const mesh = grid(400)
+  const timer = setInterval(() => {
+    mesh.geometry.attributes.position.needsUpdate = true
+    raycastNearest(ray, mesh)
+  })
+  await expect(prepareIndexes(mesh)).resolves.toBeUndefined()
+  clearInterval(timer)
+})
+
 test('disposing frees the tree and the listener, and the geometry can still be asked', async () => {
   const mesh = grid()
   const listen = vi.spyOn(mesh.geometry, 'addEventListener')
@@ -126,14 +136,35 @@ test('coincident and exponentially spaced items make a sound tree', async () => 
   ).toHaveLength(3000)
 })
 
-test('background work does not keep Node alive', () => {
+function runInNode(body) {
   const script = `
     import { Mesh, PlaneGeometry, Raycaster } from 'three'
-    import { raycastAny } from './src/raycast/index.ts'
+    import { raycastNearest } from './src/raycast/index.ts'
+    const make = () => new Mesh(new PlaneGeometry(2, 2, 100, 100).translate(0, 0, -1))
+    ${body}`
+  const flags = ['--import=tsx', '--expose-gc', '--input-type=module', '--eval']
+  return execFileSync(process.execPath, [...flags, script]).toString()
+}
+
+test('background work does not keep Node alive', () => {
+  const added = runInNode(`
     const holding = () => process.getActiveResourcesInfo().filter((kind) => kind === 'Timeout').length
     const before = holding()
-    raycastAny(new Raycaster(), new Mesh(new PlaneGeometry(2, 2, 100, 100).translate(0, 0, -1)))
-    process.stdout.write(String(holding() - before))`
-  const output = execFileSync(process.execPath, ['--import=tsx', '--input-type=module', '--eval', script])
-  expect(output.toString()).toBe('0')
+    raycastNearest(new Raycaster(), make())
+    process.stdout.write(String(holding() - before))`)
+  expect(added).toBe('0')
+})
+
+test('nothing of a query keeps a disposed geometry alive', () => {
+  const kept = runInNode(`
+    function queryAndDispose() {
+      const { geometry } = raycastNearest(new Raycaster(), make()).object
+      geometry.dispose()
+      return new WeakRef(geometry.attributes.position.array)
+    }
+    const array = queryAndDispose()
+    await new Promise((resolve) => setTimeout(resolve))
+    gc()
+    process.stdout.write(String(array.deref() !== undefined))`)
+  expect(kept).toBe('false')
 })
