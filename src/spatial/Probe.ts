@@ -29,6 +29,40 @@ function thicken(matrix: Matrix4): void {
   }
 }
 
+/** Where a ray passes the two sides that boxes have along one axis. */
+class Slab {
+  private readonly axis: number
+  private nearSide = 0
+  private farSide = 0
+  private nearOrigin = NaN
+  private farOrigin = NaN
+  private slope = NaN
+
+  constructor(axis: number) {
+    this.axis = axis
+  }
+
+  /** Moving the origin by `margin` does the same as growing every box by it. */
+  aim(origin: number, direction: number, margin: number): void {
+    this.slope = 1 / direction
+    const backwards = this.slope < 0
+    this.nearSide = this.axis + (backwards ? 3 : 0)
+    this.farSide = this.axis + (backwards ? 0 : 3)
+    this.nearOrigin = backwards ? origin - margin : origin + margin
+    this.farOrigin = backwards ? origin + margin : origin - margin
+  }
+
+  entry(boxes: Float32Array, node: number, atLeast: number): number {
+    const distance = (boxes[node + this.nearSide] - this.nearOrigin) * this.slope
+    return distance > atLeast ? distance : atLeast
+  }
+
+  exit(boxes: Float32Array, node: number, atMost: number): number {
+    const distance = (boxes[node + this.farSide] - this.farOrigin) * this.slope
+    return distance < atMost ? distance : atMost
+  }
+}
+
 /** A ray in one object's own space, which finds the items of an index that it may meet. */
 export class Probe {
   /** Its direction is of unit length. */
@@ -41,16 +75,15 @@ export class Probe {
   /** Local units to one world unit, along the ray. */
   private scale = 1
   private readonly planes = new Planes()
-  /** The origin moved out to a box's near sides, then its far sides, then one over the direction. */
-  private readonly slabs = new Float64Array(9)
-  /** Where in a node each axis has its near side. */
-  private readonly sides = new Uint8Array(3)
+  private readonly x = new Slab(0)
+  private readonly y = new Slab(1)
+  private readonly z = new Slab(2)
   private readonly pendingNodes = new Uint32Array(MAX_DEPTH + 1)
   private readonly pendingEntries = new Float64Array(MAX_DEPTH + 1)
 
   /** Call after setting `matrix`. `radius` is in local units. False where the matrix leaves nothing to hit. */
   aim(span: Span, radius = 0): boolean {
-    const { ray, matrix, inverse, slabs, sides } = this
+    const { ray, matrix, inverse } = this
     if (Math.abs(matrix.determinant()) <= 1e-14 * matrix.getMaxScaleOnAxis() ** 3) thicken(matrix)
     const m = inverse.copy(matrix).invert().elements
     const { x, y, z } = ray.copy(span.ray).direction
@@ -65,14 +98,9 @@ export class Probe {
     this.span = span
     this.radius = radius
     const margin = radius + 1e-14 * ray.origin.manhattanLength() + 1e-100
-    for (let axis = 0; axis < 3; axis++) {
-      const slope = 1 / ray.direction.getComponent(axis)
-      const out = slope < 0 ? -margin : margin
-      slabs[axis] = ray.origin.getComponent(axis) + out
-      slabs[axis + 3] = ray.origin.getComponent(axis) - out
-      slabs[axis + 6] = slope
-      sides[axis] = slope < 0 ? axis + 3 : axis
-    }
+    this.x.aim(ray.origin.x, ray.direction.x, margin)
+    this.y.aim(ray.origin.y, ray.direction.y, margin)
+    this.z.aim(ray.origin.z, ray.direction.z, margin)
     return this.scale > 0 && margin < Infinity
   }
 
@@ -101,17 +129,9 @@ export class Probe {
 
   /** The local distance at which the ray enters a node's box; NaN for a miss. NaN sides refuse nothing. */
   private enter(boxes: Float32Array, node: number): number {
-    const { slabs, sides } = this
-    let entry = 0
-    let exit = Infinity
-    for (let axis = 0; axis < 3; axis++) {
-      const side = sides[axis]
-      const from = (boxes[node + side] - slabs[axis]) * slabs[axis + 6]
-      const to = (boxes[node + 2 * axis + 3 - side] - slabs[axis + 3]) * slabs[axis + 6]
-      if (from > entry) entry = from
-      if (to < exit) exit = to
-    }
-    exit *= 1 + TOLERANCE
+    const { x, y, z } = this
+    const entry = z.entry(boxes, node, y.entry(boxes, node, x.entry(boxes, node, 0)))
+    const exit = z.exit(boxes, node, y.exit(boxes, node, x.exit(boxes, node, Infinity))) * (1 + TOLERANCE)
     return entry <= exit && exit >= this.span.near * this.scale ? entry : NaN
   }
 
