@@ -1,0 +1,34 @@
+import { expect, test } from 'vitest'
+import { grid, randomHills, randomRules } from '../grounds.ts'
+import { addTerrain, compareSplatMap, createTopView } from './terrainRig.ts'
+
+test('the splat map equals sample() at every texel, seeds 0 to 15', async () => {
+  const rig = createTopView(100, 8)
+  const terrain = await addTerrain(rig, { heightmap: grid(2, 2, () => 0) })
+  let textures = 0
+  for (let seed = 0; seed < 16; seed++) {
+    const heightmap = randomHills(seed, 33 + seed, 61 - seed, { holes: seed < 10 ? 0 : 0.1, rough: 0.2 })
+    // Whole heights on whole cells land exactly on bounds.
+    if (seed % 2) heightmap.data = heightmap.data.map(Math.round)
+    await terrain.update({
+      heightmap,
+      size: seed % 2 ? undefined : [37.3, 91.7],
+      noise: seed % 4 < 2 ? undefined : { seed: seed - 9, altitude: 3, slope: 10, scale: seed },
+      blendRadius: 0,
+      ...randomRules(seed, -8, 8, seed % 3 ? 12 : 255),
+    })
+    const result = compareSplatMap(rig, terrain, heightmap)
+    expect({ seed, differing: result.differing }).toEqual({ seed, differing: 0 })
+    textures += result.textures
+  }
+  expect(textures).toBeGreaterThan(16 * 5)
+})
+
+test('a 45° ramp meets a bound of 45° at every texel', async () => {
+  const rig = createTopView(100, 8)
+  const heightmap = grid(50, 50, (x) => x * 3)
+  const biomes = { 0: { gradient: [{ slope: [45, 45], texture: 'rock' }] } }
+  const terrain = await addTerrain(rig, { heightmap, size: [147, 147], biomes })
+  expect(terrain.sample(0, 0).texture).toBe('rock')
+  expect(compareSplatMap(rig, terrain, heightmap)).toEqual({ differing: 0, textures: 1 })
+})

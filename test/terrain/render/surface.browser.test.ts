@@ -1,0 +1,160 @@
+import { createTerrain } from 'pickable-scene/core'
+import * as THREE from 'three'
+import { expect, test, vi } from 'vitest'
+import { box, createRig } from '../../support/rig.ts'
+import { grid, oneColor, randomHills } from '../grounds.ts'
+import { addTerrain, createTopView, image } from './terrainRig.ts'
+
+const FULL_DETAIL = 2 * 299 * 230
+
+async function hillsInPerspective(options = {}) {
+  const rig = createRig({ width: 160, height: 120, camera: new THREE.PerspectiveCamera(60, 4 / 3, 0.5, 900) })
+  const terrain = await addTerrain(rig, { heightmap: randomHills(3, 300, 231, { relief: 4 }), ...oneColor('white'), ...options })
+  rig.camera.position.set(-120, 25, 90)
+  rig.camera.lookAt(-60, 0, 40)
+  const rayAt = (x, y) => {
+    const raycaster = new THREE.Raycaster()
+    raycaster.setFromCamera(new THREE.Vector2((x + 0.5) / 80 - 1, 1 - (y + 0.5) / 60), rig.camera)
+    return raycaster.intersectObject(terrain)[0]
+  }
+  return { ...rig, terrain, rayAt }
+}
+
+test('levels of detail meet with no gap, and are shaded alike', async () => {
+  const rig = await hillsInPerspective()
+  const sun = new THREE.DirectionalLight('white', Math.PI)
+  sun.position.set(1, 1, 0)
+  rig.scene.add(sun)
+  for (const [x, y, z] of [[-120, 25, 90], [130, 14, -100], [0, 30, 100]]) {
+    rig.camera.position.set(x, y, z)
+    rig.camera.lookAt(x / 2, 0, z / 2)
+    const bytes = rig.frame()
+    expect(rig.renderer.info.render.triangles).toBeLessThan(FULL_DETAIL)
+    let compared = 0
+    for (let column = 0; column < 160; column++) {
+      for (let row = 0; row < 120; row++) {
+        const at = ((119 - row) * 160 + column) * 4
+        const isInner = (hit) => hit && Math.abs(hit.point.x) < 140 && Math.abs(hit.point.z) < 105
+        if (bytes[at + 3] === 0) expect(isInner(rig.rayAt(column, row - 2)) && isInner(rig.rayAt(column, row))).toBeFalsy()
+        const hit = (column + row) % 17 === 0 && rig.rayAt(column, row)
+        if (!hit || hit.distance > 80 || bytes[at + 3] === 0) continue
+        const lit = new THREE.Color().setScalar(bytes[at] / 255).convertSRGBToLinear().r
+        expect(Math.abs(lit - hit.normal.dot(sun.position) / Math.SQRT2)).toBeLessThan(0.15)
+        compared++
+      }
+    }
+    expect(compared).toBeGreaterThan(300)
+  }
+})
+
+test('patches out of view are not drawn', async () => {
+  const rig = await hillsInPerspective()
+  rig.camera.lookAt(-120, 0, 89)
+  rig.render()
+  expect(rig.renderer.info.render.triangles).toBeLessThan(FULL_DETAIL / 8)
+})
+
+test('a GPU pick finds the terrain once, within two pixels of the ray, and its children apart', async () => {
+  const { terrain, picker, rayAt, camera, scene, centre } = await hillsInPerspective()
+  scene.updateMatrixWorld()
+  camera.updateMatrixWorld()
+  for (let i = 0; i < 20; i++) {
+    const [x, y] = [(i * 37) % 160, 45 + ((i * 13) % 75)]
+    const { hits } = picker.pickSync({ x: x + 0.5, y: y + 0.5 })
+    expect(hits.map((hit) => [hit.object, hit.instanceId])).toEqual([[terrain, undefined]])
+    const [{ point, distance, terrain: ground, worldNormal }] = hits
+    expect(Math.abs(point.y - ground.altitude)).toBeLessThan((2 * distance) / 104)
+    expect(ground.texture).toBe('only')
+    expect(worldNormal.y).toBeGreaterThan(0.5)
+  }
+  const hut = box('hut')
+  hut.position.copy(rayAt(80, 60).point)
+  terrain.add(hut).updateMatrixWorld()
+  expect(picker.pickSync(centre).hits.map((hit) => hit.object)).toEqual([hut, terrain])
+})
+
+test('holes are neither drawn nor picked, exactly where sample() has none', async () => {
+  const rig = createTopView(20, 80)
+  const terrain = await addTerrain(rig, { heightmap: grid(129, 129, (x, z) => ((x * 7 + z * 13) % 31 === 0 || (x === 64 && z === 64) ? NaN : 5)) })
+  const colorAt = rig.look()
+  for (let x = -9.875; x < 10; x += 0.25) {
+    for (let z = -9.875; z < 10; z += 0.25) {
+      const onDiagonal = Number.isInteger(x + z)
+      if (!onDiagonal) expect(colorAt(x, z)[3] === 0).toBe(terrain.sample(x, z) === null)
+    }
+  }
+  expect(rig.labels()).toEqual([])
+})
+
+test('a changed rule compiles nothing, and uploads no geometry, heights or maps', async () => {
+  const rig = createTopView(16)
+  const textures = { red: { albedo: image(8, 8, () => [255, 0, 0]) }, blue: { albedo: image(8, 8, () => [0, 0, 255]) } }
+  const split = (upTo) => ({ 0: { altitude: [{ upTo, texture: 'red' }, { texture: 'blue' }] } })
+  const terrain = await addTerrain(rig, { heightmap: grid(17, 17, (x) => x), textures, biomes: split(3) })
+  expect(rig.look()(0, 0)[2]).toBeGreaterThan(200)
+  const gl = rig.renderer.getContext()
+  const spies = ['compileShader', 'bufferData', 'texImage3D', 'framebufferTextureLayer'].map((name) => vi.spyOn(gl, name))
+  const uploads = vi.spyOn(gl, 'texStorage2D')
+  await terrain.update({ biomes: split(13) })
+  expect(rig.look()(0, 0)[0]).toBeGreaterThan(200)
+  terrain.database.setRules(0, { altitude: [{ texture: 'blue' }] })
+  expect(rig.look()(0, 0)[2]).toBeGreaterThan(200)
+  for (const spy of spies) expect(spy).not.toHaveBeenCalled()
+  expect(uploads.mock.calls.filter((call) => call[3] === 17)).toEqual([])
+})
+
+const everything = () => ({
+  heightmap: randomHills(1, 17, 17, { holes: 0.02 }),
+  biomeMap: grid(2, 1, (x) => x),
+  biomeBlend: 4,
+  textures: { a: { albedo: image(8, 8, (x) => [x * 30, 99, 0]) }, b: { color: 'blue', grain: 1 } },
+  biomes: { 0: { altitude: [{ texture: 'a' }] }, 1: { altitude: [{ texture: 'b' }] } },
+})
+
+test('the picture is the same after a lost context is restored, and in a second renderer', async () => {
+  const rig = createTopView(16, 32)
+  const terrain = await addTerrain(rig, everything())
+  const before = rig.frame()
+  const event = (type) => new Promise((resolve) => rig.renderer.domElement.addEventListener(type, () => setTimeout(resolve)))
+  const lost = event('webglcontextlost')
+  rig.renderer.forceContextLoss()
+  await lost
+  const restored = event('webglcontextrestored')
+  rig.renderer.forceContextRestore()
+  await restored
+  expect(rig.frame()).toEqual(before)
+  const other = createTopView(16, 32)
+  other.scene.add(terrain)
+  expect(other.frame()).toEqual(before)
+})
+
+test('updates and disposal free all that was on the GPU', async () => {
+  const rig = createTopView(16, 8)
+  rig.renderer.shadowMap.enabled = true
+  rig.add(Object.assign(new THREE.DirectionalLight(), { castShadow: true }), box('warm', 0, new THREE.MeshStandardMaterial()))
+  const counts = () => ({ ...rig.renderer.info.memory, programs: rig.renderer.info.programs.length })
+  const before = counts()
+  const terrain = rig.add(await createTerrain(everything()))
+  const during = counts()
+  await terrain.update({ ...everything(), heightmap: randomHills(2, 9, 30, { holes: 0.1 }) })
+  rig.render()
+  expect(counts()).toEqual(during)
+  terrain.dispose()
+  rig.render()
+  expect(counts()).toEqual(before)
+})
+
+test("a grid past the device's limit is reported once, and the frame goes on", async () => {
+  const rig = createTopView(16, 8)
+  rig.renderer.capabilities.maxTextureSize = 512
+  const terrain = await addTerrain(rig, { heightmap: grid(513, 2, () => 0) })
+  const onError = vi.fn()
+  terrain.addEventListener('error', onError)
+  rig.render()
+  rig.render()
+  expect(onError.mock.calls.map(([{ error }]) => [error.code, error.message])).toEqual([['too-large', expect.stringMatching(/513×2.*512/)]])
+  expect(rig.renderer.getContext().getError()).toBe(0)
+  vi.mocked(console.error).mockClear()
+  await terrain.update({ heightmap: grid(17, 17, () => 0) })
+  expect(rig.look()(0, 0)[3]).toBe(255)
+})

@@ -1,0 +1,63 @@
+import { createTerrain } from 'pickable-scene/core'
+import * as THREE from 'three'
+import { onTestFinished } from 'vitest'
+import { Painter, createPass } from '../../../src/terrain/render/Painter.ts'
+import { createRig } from '../../support/rig.ts'
+
+/** A rig that looks straight down on `span` units, north up, in a light that shows colours as they are. */
+export function createTopView(span, side = 64) {
+  const camera = new THREE.OrthographicCamera(-span / 2, span / 2, span / 2, -span / 2, 1, 2000)
+  camera.position.y = 1000
+  camera.rotation.x = -Math.PI / 2
+  const rig = createRig({ width: side, height: side, camera })
+  const ambient = new THREE.AmbientLight('white', Math.PI)
+  rig.scene.add(ambient)
+  /** Draws a frame, and gives its RGBA at local (x, z). */
+  const look = () => {
+    const bytes = rig.frame()
+    return (x, z) => {
+      const at = 4 * (Math.floor((0.5 - z / span) * side) * side + Math.floor((0.5 + x / span) * side))
+      return [...bytes.subarray(at, at + 4)]
+    }
+  }
+  return { ...rig, ambient, look }
+}
+
+export async function addTerrain(rig, options) {
+  const terrain = await createTerrain(options)
+  onTestFinished(() => terrain.dispose())
+  rig.scene.add(terrain)
+  return terrain
+}
+
+export function image(width, height, rgbaAt) {
+  const data = Uint8ClampedArray.from({ length: width * height * 4 }, (_, i) => rgbaAt((i >> 2) % width, Math.floor((i >> 2) / width))[i & 3] ?? 255)
+  return new ImageData(data, width, height)
+}
+
+/** Counts the texels at which the splat map on the GPU and `sample()` name different textures. */
+export function compareSplatMap(rig, terrain, { width, height }) {
+  rig.render()
+  const shader = { uniforms: {}, vertexShader: '', fragmentShader: '' }
+  terrain.material.onBeforeCompile(shader)
+  const pass = createPass(
+    `uniform highp usampler2D terrainSplat; out vec4 id;
+    void main() { id = vec4(texelFetch(terrainSplat, ivec2(gl_FragCoord.xy), 0).r) / 255.0; }`,
+    shader.uniforms,
+  )
+  const target = new THREE.WebGLRenderTarget(width, height)
+  new Painter().draw(rig.renderer, pass, target)
+  const ids = new Uint8Array(width * height * 4)
+  rig.renderer.readRenderTargetPixels(target, 0, 0, width, height, ids)
+  const names = [null, ...terrain.database.getTextures().map((texture) => texture.name)]
+  const { min, max } = terrain.getBounds()
+  const seen = new Set()
+  let differing = 0
+  for (let i = 0; i < width * height; i++) {
+    const x = THREE.MathUtils.lerp(min.x, max.x, (i % width) / (width - 1))
+    const sample = terrain.sample(x, THREE.MathUtils.lerp(min.z, max.z, Math.floor(i / width) / (height - 1)))
+    if (sample && sample.texture !== names[ids[i * 4]]) differing++
+    seen.add(ids[i * 4])
+  }
+  return { differing, textures: seen.size }
+}
