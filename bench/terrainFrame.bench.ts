@@ -10,7 +10,7 @@ import {
 } from 'three'
 import { hash } from '../stories/terrain/noise.ts'
 import { median, time, type Benchmark } from './measure.ts'
-import { channelSplat } from './terrain/channelSplat.ts'
+import { channelSplat, sampleAll } from './terrain/channelSplat.ts'
 import { hills } from './terrain/hills.ts'
 import { plainGeometry } from './terrain/plainMesh.ts'
 
@@ -75,18 +75,26 @@ const benchmark: Benchmark = async (report) => {
       gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4))
     }
   }
+  const everyTexture = await withTextures(32)
+  sampleAll(everyTexture.material, ids, 32)
+  const frames = [few, many, baseline, everyTexture].map(frameOf)
+  // Software renderers take most of a minute over a whole frame of the last, so all draw a strip of it.
+  renderer.setScissorTest(true)
+  renderer.setScissor(0, 0, 1, 1)
+  for (const frame of frames) frame()
+  renderer.setScissor(0, 300, 1280, 120)
   // In turns, so that a change in the machine's pace falls on all alike.
-  const frames = [few, many, baseline].map(frameOf)
-  const rounds = [1, 0, 0].map((warmups) => frames.map((frame) => time(frame, 1, warmups)))
-  const [four, thirtyTwo, all] = frames.map((_, i) => median(rounds.map((round) => round[i])))
-  const name = 'a 1280×720 frame with 32 textures'
-  report({ name, ours: thirtyTwo, peer: { name: 'with 4', value: four }, goal: { cost: 1.2 } })
+  const rounds = [0, 1, 2].map(() => frames.map((frame) => time(frame, 1, 0)))
+  const [four, ours, simple, all] = frames.map((_, i) => median(rounds.map((round) => round[i])))
+  const name = 'the middle 120 rows of a 1280×720 frame with 32 textures'
+  report({ name, ours, peer: { name: 'with 4', value: four }, goal: { cost: 1.2 } })
   report({
     name,
-    ours: thirtyTwo,
-    peer: { name: 'sampling all by channel weights', value: all },
+    ours,
+    peer: { name: 'the same shading of all 32, by channel weights', value: all },
     goal: { speedup: 3 },
   })
+  report({ name, ours, peer: { name: 'all 32 with no triplanar or tiling work', value: simple } })
 }
 
 export default benchmark

@@ -17,8 +17,39 @@ function arrayOf(layers: ArrayLike<number>[], side: number): DataArrayTexture {
   return texture
 }
 
+function weightMaps(ids: Uint8Array, count: number): DataArrayTexture {
+  const weights = Array.from({ length: count / 4 }, () => new Uint8Array(ids.length * 4))
+  ids.forEach((id, texel) => (weights[id >> 2][texel * 4 + (id & 3)] = 255))
+  return arrayOf(weights, Math.sqrt(ids.length))
+}
+
+/** Makes a terrain's own material sample every texture, each as before, and blend them by channel weights. */
+export function sampleAll(material: MeshStandardMaterial, ids: Uint8Array, count: number): void {
+  const extend = material.onBeforeCompile.bind(material)
+  material.customProgramCacheKey = () => 'all textures'
+  material.onBeforeCompile = (shader, renderer) => {
+    extend(shader, renderer)
+    shader.uniforms.weights = { value: weightMaps(ids, count) }
+    const blend = /TerrainPaint paint = terrainMix\(.*/
+    if (!blend.test(shader.fragmentShader)) throw new Error("The terrain's shader has changed.")
+    shader.fragmentShader = `uniform sampler2DArray weights;\n${shader.fragmentShader}`.replace(
+      blend,
+      /* glsl */ `
+      TerrainPaint paint = TerrainPaint(vec4(0.0), vec3(0.0), vec2(0.0));
+      vec2 uv = terrainReliefUv(cells);
+      for (int map = 0; map < ${count / 4}; map++) {
+        vec4 shares = textureLod(weights, vec3(uv.x, 1.0 - uv.y, map), 0.0);
+        for (int channel = 0; channel < 4; channel++) {
+          float relief;
+          terrainAdd(paint, terrainPaint(1 + map * 4 + channel, place, relief), shares[channel]);
+        }
+      }`,
+    )
+  }
+}
+
 /**
- * The usual splat material: a weight for each texture in the channels of RGBA maps, and every texture's albedo
+ * The simplest splat material: a weight for each texture in the channels of RGBA maps, and every texture's albedo
  * and normal sampled once at every pixel. It has no triplanar projection and does nothing against tiling.
  */
 export function channelSplat(
@@ -26,11 +57,9 @@ export function channelSplat(
   ids: Uint8Array,
   tiles: number,
 ): MeshStandardMaterial {
-  const weights = Array.from({ length: maps.length / 4 }, () => new Uint8Array(ids.length * 4))
-  ids.forEach((id, texel) => (weights[id >> 2][texel * 4 + (id & 3)] = 255))
   const side = maps[0].albedo.width
   const uniforms = {
-    weights: { value: arrayOf(weights, Math.sqrt(ids.length)) },
+    weights: { value: weightMaps(ids, maps.length) },
     albedos: {
       value: arrayOf(
         maps.map((map) => map.albedo.data),
@@ -54,7 +83,7 @@ export function channelSplat(
         /* glsl */ `
       vec3 albedo = vec3(0.0);
       vec2 tilt = vec2(0.0);
-      for (int map = 0; map < ${weights.length}; map++) {
+      for (int map = 0; map < ${maps.length / 4}; map++) {
         vec4 shares = texture(weights, vec3(vUv, map));
         for (int channel = 0; channel < 4; channel++) {
           vec3 place = vec3(vUv * ${tiles.toFixed(1)}, map * 4 + channel);

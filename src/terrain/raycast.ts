@@ -27,15 +27,29 @@ function describeSurface(hit: GroundHit, { field }: Model, spot: Spot): void {
   hit.normal = normalOf(field, spot)
 }
 
+/** Where a hit keeps its sample, or what to take it from. */
+const GROUND = /* @__PURE__ */ Symbol('ground')
+
+interface Lazy {
+  [GROUND]: { sample?: TerrainSample; take?: () => TerrainSample }
+}
+
+/** One pair of accessors for all hits, so that they all have one shape. */
+const LAZY_SAMPLE: PropertyDescriptor = {
+  enumerable: true,
+  configurable: true,
+  get(this: Lazy) {
+    return (this[GROUND].sample ??= this[GROUND].take?.())
+  },
+  set(this: Lazy, sample?: TerrainSample) {
+    this[GROUND] = { sample }
+  },
+}
+
 /** A sample costs more than the ray did and most rays never read it, so it is taken on first use. */
 function attachSample(hit: GroundHit, model: Model, spot: Spot): void {
-  let sample: TerrainSample | undefined
-  Object.defineProperty(hit, 'terrain', {
-    enumerable: true,
-    configurable: true,
-    get: () => (sample ??= sampleAt(model, spot)),
-    set: (value?: TerrainSample) => void (sample = value),
-  })
+  Object.defineProperty(hit, GROUND, { value: { take: () => sampleAt(model, spot) }, writable: true })
+  Object.defineProperty(hit, 'terrain', LAZY_SAMPLE)
 }
 
 export function raycastGround(

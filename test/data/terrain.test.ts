@@ -9,7 +9,10 @@ test.each(['white-mountains-513-int16.tif', 'sf-elev-float32.tif', 'srtm-colorad
     const rig = createTopView(100, 8)
     const heightmap = await loadHeightmap(`/elevation/${file}`)
     const terrain = await addTerrain(rig, { heightmap, blendRadius: 0 })
-    for (const changes of [{}, { ...randomRules(1, heightmap.min, heightmap.max), noise: { altitude: 4, slope: 5 } }]) {
+    for (const changes of [
+      {},
+      { ...randomRules(1, heightmap.min, heightmap.max), noise: { altitude: 4, slope: 5 } },
+    ]) {
       await terrain.update(changes)
       const { differing, textures } = compareSplatMap(rig, terrain, heightmap)
       expect(differing).toBe(0)

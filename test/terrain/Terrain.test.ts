@@ -4,15 +4,18 @@ import { afterEach, expect, test, vi } from 'vitest'
 import { expectRefusal, grid, oneColor } from './grounds.ts'
 
 const flat = (altitude) => grid(3, 3, () => altitude)
-const ascii = (altitude) => `ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 10\n${`${altitude} `.repeat(4)}`
+const ascii = (altitude) =>
+  `ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 10\n${`${altitude} `.repeat(4)}`
 const textures = { low: {}, high: {} }
 const split = (upTo) => ({ 0: { altitude: [{ upTo, texture: 'low' }, { texture: 'high' }] } })
 
 /** Serves `/N.asc` as a grid at altitude N, and never answers `/slow.asc`. */
 function serve() {
-  return vi.spyOn(globalThis, 'fetch').mockImplementation(async (url) =>
-    String(url).includes('slow') ? new Promise(() => {}) : new Response(ascii(parseInt(String(url).slice(1)))),
-  )
+  return vi
+    .spyOn(globalThis, 'fetch')
+    .mockImplementation(async (url: string) =>
+      url.includes('slow') ? new Promise(() => {}) : new Response(ascii(parseInt(url.slice(1)))),
+    )
 }
 
 afterEach(() => vi.restoreAllMocks())
@@ -24,8 +27,12 @@ test('size and height scale default from the heightmap', async () => {
   }
   const heightmap = grid(11, 5, (x) => x / 10)
   expect(await boundsOf({ heightmap })).toEqual([-5, 0, -2, 5, 1, 2])
-  expect(await boundsOf({ heightmap: { ...heightmap, cellSize: [2, 3] }, heightScale: -4 })).toEqual([-10, -4, -6, 10, 0, 6])
-  expect(await boundsOf({ heightmap: { ...heightmap, normalized: true }, size: [300, 8] })).toEqual([-150, 0, -4, 150, 30, 4])
+  expect(await boundsOf({ heightmap: { ...heightmap, cellSize: [2, 3] }, heightScale: -4 })).toEqual([
+    -10, -4, -6, 10, 0, 6,
+  ])
+  expect(await boundsOf({ heightmap: { ...heightmap, normalized: true }, size: [300, 8] })).toEqual([
+    -150, 0, -4, 150, 30, 4,
+  ])
 })
 
 test.each([
@@ -53,7 +60,10 @@ test.each([
 test('updates apply in order, see edits in place, and fetch nothing twice', async () => {
   const fetch = serve()
   const terrain = await createTerrain({ heightmap: '/5.asc', textures, biomes: split(9) })
-  await Promise.all([terrain.update({ heightScale: 3 }), terrain.update({ heightmap: '/5.asc', biomes: split(14) })])
+  await Promise.all([
+    terrain.update({ heightScale: 3 }),
+    terrain.update({ heightmap: '/5.asc', biomes: split(14) }),
+  ])
   expect(terrain.sample(0, 0)).toMatchObject({ altitude: 15, texture: 'high' })
   expect(fetch).toHaveBeenCalledOnce()
   const heightmap = flat(1)
@@ -66,7 +76,10 @@ test('updates apply in order, see edits in place, and fetch nothing twice', asyn
 test('a new heightmap overtakes a slow one, and keeps its other changes', async () => {
   serve()
   const terrain = await createTerrain({ heightmap: flat(1) })
-  await Promise.all([terrain.update({ heightmap: '/slow.asc', heightScale: 2 }), terrain.update({ heightmap: '/7.asc' })])
+  await Promise.all([
+    terrain.update({ heightmap: '/slow.asc', heightScale: 2 }),
+    terrain.update({ heightmap: '/7.asc' }),
+  ])
   expect(terrain.sample(0, 0).altitude).toBe(14)
 })
 

@@ -3,7 +3,11 @@ import { expect } from 'vitest'
 import { seeded } from '../support/random.ts'
 
 export function grid(width, height, at, Data = Float32Array) {
-  return { width, height, data: Data.from({ length: width * height }, (_, i) => at(i % width, Math.floor(i / width))) }
+  return {
+    width,
+    height,
+    data: Data.from({ length: width * height }, (_, i) => at(i % width, Math.floor(i / width))),
+  }
 }
 
 /** Waves and some roughness, within about ±`relief`. */
@@ -34,7 +38,9 @@ export function randomRules(seed, low, high, textureCount = 12) {
     })),
   })
   return {
-    textures: Object.fromEntries(Array.from({ length: textureCount }, (_, i) => [`t${i}`, { color: (i * 0x9e3779) & 0xffffff }])),
+    textures: Object.fromEntries(
+      Array.from({ length: textureCount }, (_, i) => [`t${i}`, { color: (i * 0x9e3779) & 0xffffff }]),
+    ),
     biomes: Object.fromEntries(BIOME_IDS.slice(0, -1).map((id) => [id, rules()])),
     biomeMap: grid(5, 4, () => BIOME_IDS[Math.floor(random() * BIOME_IDS.length)], Uint16Array),
   }
@@ -51,8 +57,15 @@ export function plainMesh({ width, height, data }, size = [width - 1, height - 1
   return new THREE.Mesh(geometry)
 }
 
-export const oneColor = (color) => ({ textures: { only: { color } }, biomes: { 0: { altitude: [{ texture: 'only' }] } } })
+export const oneColor = (color) => ({
+  textures: { only: { color } },
+  biomes: { 0: { altitude: [{ texture: 'only' }] } },
+})
 
 export async function expectRefusal(work, code, message) {
-  await expect(Promise.resolve().then(work)).rejects.toMatchObject({ name: 'TerrainError', code, message: expect.stringMatching(message) })
+  await expect(Promise.resolve().then(work)).rejects.toMatchObject({
+    name: 'TerrainError',
+    code,
+    message: expect.stringMatching(message),
+  })
 }

@@ -6,7 +6,11 @@ const tan = (degrees) => Math.tan((degrees * Math.PI) / 180)
 const textures = { gravel: {}, grass: {}, dirt: {}, stone: {} }
 const biomes = {
   0: {
-    altitude: [{ upTo: 100, texture: 'dirt' }, { upTo: 20, texture: 'gravel' }, { upTo: 70, texture: 'grass' }],
+    altitude: [
+      { upTo: 100, texture: 'dirt' },
+      { upTo: 20, texture: 'gravel' },
+      { upTo: 70, texture: 'grass' },
+    ],
     gradient: [{ slope: [25, 75], altitude: [30, 70], texture: 'stone' }],
   },
 }
@@ -39,7 +43,12 @@ test('a plane has its true slope at edges, in corners and beside holes, on oblon
     expect(sample.normal.x * Math.SQRT2).toBeCloseTo(-0.6, 5)
     expect(sample.normal.z * Math.SQRT2).toBeCloseTo(0.8, 5)
   })
-  expect([terrain.sample(6.01, 0), terrain.sample(0, -10.01), terrain.sample(NaN, 0), terrain.sample(0.5, 0)]).toEqual([null, null, null, null])
+  expect([
+    terrain.sample(6.01, 0),
+    terrain.sample(0, -10.01),
+    terrain.sample(NaN, 0),
+    terrain.sample(0.5, 0),
+  ]).toEqual([null, null, null, null])
 })
 
 test.each([1, 2, 3, 4, 5, 6])('samples follow the rules as written, seed %i', async (seed) => {
@@ -51,7 +60,10 @@ test.each([1, 2, 3, 4, 5, 6])('samples follow the rules as written, seed %i', as
   for (let z = 1; z < 16; z++) {
     for (let x = 1; x < 20; x++) {
       const sobel = (rise) => (rise(-1) + 2 * rise(0) + rise(1)) / 8
-      const gradient = Math.hypot(sobel((k) => at(x + 1, z + k) - at(x - 1, z + k)), sobel((k) => at(x + k, z + 1) - at(x + k, z - 1)))
+      const gradient = Math.hypot(
+        sobel((k) => at(x + 1, z + k) - at(x - 1, z + k)),
+        sobel((k) => at(x + k, z + 1) - at(x + k, z - 1)),
+      )
       const slope = (Math.atan(gradient) * 180) / Math.PI
       const sample = terrain.sample(x - 10, z - 8)
       const rules = options.biomes[sample.biome] ?? { gradient: [], altitude: [] }
@@ -73,7 +85,12 @@ test('weights blend across the kernel and across a biome border, and any name is
     textures: JSON.parse('{ "__proto__": {}, "<b>": {} }'),
     biomes: { 7: { altitude: [{ texture: '__proto__' }] }, 40000: { altitude: [{ texture: '<b>' }] } },
   })
-  expect(Object.entries(terrain.sample(0, 0).weights).map(([name, share]) => [name, share.toFixed(6)])).toEqual([['__proto__', '0.500000'], ['<b>', '0.500000']])
+  expect(
+    Object.entries(terrain.sample(0, 0).weights).map(([name, share]) => [name, share.toFixed(6)]),
+  ).toEqual([
+    ['__proto__', '0.500000'],
+    ['<b>', '0.500000'],
+  ])
   expect(terrain.sample(2.5, 0)).toMatchObject({ weights: { '<b>': 1 }, biomeWeights: { 40000: 1 } })
   await terrain.update({ biomeBlend: 10 })
   const sample = terrain.sample(2.5, 0)
@@ -84,8 +101,15 @@ test('weights blend across the kernel and across a biome border, and any name is
 })
 
 test('noise moves a boundary by no more than asked, and by its seed', async () => {
-  const terrain = await createTerrain({ heightmap: grid(41, 41, (x) => x), textures, biomes: { 0: { altitude: biomes[0].altitude } } })
-  const shore = () => Array.from({ length: 41 }, (_, z) => Array.from({ length: 41 }, (_, x) => terrain.sample(x - 20, z - 20).texture).indexOf('grass'))
+  const terrain = await createTerrain({
+    heightmap: grid(41, 41, (x) => x),
+    textures,
+    biomes: { 0: { altitude: biomes[0].altitude } },
+  })
+  const shore = () =>
+    Array.from({ length: 41 }, (_, z) =>
+      Array.from({ length: 41 }, (_, x) => terrain.sample(x - 20, z - 20).texture).indexOf('grass'),
+    )
   expect(new Set(shore())).toEqual(new Set([21]))
   await terrain.update({ noise: { altitude: 5, seed: 1 } })
   const ragged = shore()
@@ -96,8 +120,17 @@ test('noise moves a boundary by no more than asked, and by its seed', async () =
 })
 
 test.each([1e-3, 1, 5000])('default rules cover ground of relief %f in every biome', async (relief) => {
-  const terrain = await createTerrain({ heightmap: randomHills(1, 31, 31, { relief }), size: [relief * 20, relief * 20], biomeMap: { width: 2, height: 1, data: [3, 500] } })
-  const found = new Set(Array.from({ length: 400 }, (_, i) => terrain.sample(((i % 20) - 10) * relief, (i / 20 - 10) * relief).texture))
+  const terrain = await createTerrain({
+    heightmap: randomHills(1, 31, 31, { relief }),
+    size: [relief * 20, relief * 20],
+    biomeMap: { width: 2, height: 1, data: [3, 500] },
+  })
+  const found = new Set(
+    Array.from(
+      { length: 400 },
+      (_, i) => terrain.sample(((i % 20) - 10) * relief, (i / 20 - 10) * relief).texture,
+    ),
+  )
   expect(found.has(null)).toBe(false)
   expect(found.size).toBeGreaterThan(2)
 })

@@ -15,9 +15,9 @@ export interface SplatTerrainProps extends TerrainOptions, Omit<ThreeElements['g
 }
 
 /** The terrain's options, each present even if undefined, and the rest, which are its group's. */
-function splitProps({ canvas: _, ...props }: SplatTerrainProps): [TerrainOptions, object] {
+function splitProps(props: SplatTerrainProps): [TerrainOptions, object] {
   const options = Object.fromEntries(OPTION_NAMES.map((name) => [name, props[name]]))
-  const group = Object.entries(props).filter(([name]) => !Object.hasOwn(options, name))
+  const group = Object.entries(props).filter(([name]) => name !== 'canvas' && !Object.hasOwn(options, name))
   return [{ ...options, heightmap: props.heightmap }, Object.fromEntries(group)]
 }
 

@@ -14,14 +14,14 @@ export interface Loaded {
 type Sources = FileRequests & { urls?: unknown[] }
 
 export interface PendingLoad {
-  promise: Promise<Loaded>
+  settled: Promise<void>
+  outcome?: PromiseSettledResult<Loaded>
   key: Sources
   /** Those of the latest render. */
   options: TerrainOptions
   controller: AbortController
   /** Mounted components that wait for it. */
   owners: Set<object>
-  failed: boolean
 }
 
 /** Milliseconds that a result waits for a component that may never mount. */
@@ -50,11 +50,11 @@ function start(key: Sources, options: TerrainOptions): PendingLoad {
     return { files: model.files, model }
   }
   // Not in the render itself, since onProgress may set state.
-  const promise = Promise.resolve().then(run)
-  const load: PendingLoad = { promise, key, options, controller, owners: new Set(), failed: false }
-  void promise
-    .catch(() => (load.failed = true))
-    .then(() => setTimeout(() => loads.delete(load), UNCLAIMED_MS))
+  const settled = Promise.allSettled([Promise.resolve().then(run)]).then(([outcome]) => {
+    load.outcome = outcome
+    setTimeout(() => loads.delete(load), UNCLAIMED_MS)
+  })
+  const load: PendingLoad = { settled, key, options, controller, owners: new Set() }
   loads.add(load)
   return load
 }
@@ -80,8 +80,15 @@ export function findLoad(
   const load = [...loads].find((other) => sameContent(other.key, key)) ?? start(key, options)
   load.options = options
   if (owner) load.owners.add(owner)
-  if (load.failed) setTimeout(() => loads.delete(load), FAILURE_MS)
   return load
+}
+
+/** Suspends by throwing, as R3F's loaders do: `use` logs an error under a testing library's plain `rerender`. */
+export function readLoad(load: PendingLoad): Loaded {
+  if (!load.outcome) throw load.settled
+  if (load.outcome.status === 'fulfilled') return load.outcome.value
+  setTimeout(() => loads.delete(load), FAILURE_MS)
+  throw load.outcome.reason
 }
 
 /** Forgets a load whose result a terrain now holds. */

@@ -1,5 +1,5 @@
 import { useThree } from '@react-three/fiber'
-import { use, useEffect, useLayoutEffect, useRef, useState } from 'react'
+import { useEffect, useLayoutEffect, useRef, useState } from 'react'
 import { filesWanted } from '../../terrain/files.ts'
 import { buildModel } from '../../terrain/model.ts'
 import { OPTION_NAMES, checkOptions, snapshot, type TerrainOptions } from '../../terrain/options.ts'
@@ -7,7 +7,7 @@ import { sameContent } from '../../terrain/sameContent.ts'
 import { runNow } from '../../terrain/steps.ts'
 import { Terrain, type TerrainEventMap } from '../../terrain/Terrain.ts'
 import { TerrainError } from '../../terrain/TerrainError.ts'
-import { abandonLoads, claimLoad, findLoad, type Loaded } from './pendingLoads.ts'
+import { abandonLoads, claimLoad, findLoad, readLoad, type Loaded } from './pendingLoads.ts'
 
 function firstTerrain(options: TerrainOptions, loaded?: Loaded): Terrain {
   const precedent = loaded?.model && { model: loaded.model, given: options }
@@ -55,8 +55,9 @@ function useTerrainEvents(terrain: Terrain, fail: (failure: { error: unknown }) 
 export function useTerrain(options: TerrainOptions, parent?: object): Terrain {
   checkOptions(options)
   const applied = useRef<TerrainOptions>(undefined)
+  // oxlint-disable-next-line react/refs -- as state, it would take a second render for each change of props
   const load = findLoad(options, applied.current, applied.current ? applied : parent)
-  const loaded = load && use(load.promise)
+  const loaded = load && readLoad(load)
   const [terrain] = useState(() => firstTerrain(snapshot(options), loaded))
   const [failure, fail] = useState<{ error: unknown }>()
   useTerrainEvents(terrain, fail)

@@ -19,6 +19,17 @@ export const perTwoCells = (cell: number): number => round(0.5 / cell)
  * the same order as in its GPU twin in render/glsl/rules.ts.
  */
 export function gradientAt(field: Heightfield, x: number, z: number, alongX: number, alongZ: number): number {
+  const { width, height, heights, holes } = field
+  const scale = perTwoCells(alongX ? field.cellX : field.cellZ)
+  if (holes === null && x > 0 && z > 0 && x < width - 1 && z < height - 1) {
+    const along = alongX + alongZ * width
+    const across = alongZ + alongX * width
+    const at = z * width + x
+    const first = round(heights[at - across + along] - heights[at - across - along])
+    const second = round(heights[at + along] - heights[at - along])
+    const third = round(heights[at + across + along] - heights[at + across - along])
+    return round(round(round(first + 2 * second) + third) * 0.25 * scale)
+  }
   let sum = 0
   let weights = 0
   for (let line = -1; line <= 1; line++) {
@@ -36,7 +47,7 @@ export function gradientAt(field: Heightfield, x: number, z: number, alongX: num
     sum = round(sum + weight * rise)
     weights += weight
   }
-  return round(round(sum * SHARES[weights]) * perTwoCells(alongX ? field.cellX : field.cellZ))
+  return round(round(sum * SHARES[weights]) * scale)
 }
 
 /** The squared gradient, which is tan² of the slope. Rules compare this, since no two `atan`s round alike. */

@@ -70,7 +70,9 @@ export class Surface {
     for (const name of ['castShadow', 'receiveShadow', 'layers', 'renderOrder', 'frustumCulled']) {
       Object.defineProperty(mesh, name, {
         get: () => Reflect.get(whole, name),
-        set: (value) => Reflect.set(whole, name, value),
+        set(value) {
+          Reflect.set(whole, name, value)
+        },
       })
     }
     mesh.raycast = () => undefined

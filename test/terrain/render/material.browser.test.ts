@@ -13,7 +13,7 @@ const stripes = (textures) => ({
   biomes: Object.fromEntries(Object.keys(textures).map((texture, id) => [id, { altitude: [{ texture }] }])),
 })
 
-function expectColor(actual, expected, tolerance = 9) {
+function expectColor(actual, expected, tolerance) {
   const error = Math.max(...expected.map((value, i) => Math.abs(value - actual[i])))
   expect(error, `${actual} should be ${expected}`).toBeLessThanOrEqual(tolerance)
 }
@@ -24,16 +24,30 @@ test('colours blend by the weights that sample() gives, and no rule gives grey',
     heightmap: grid(17, 17, (x, z) => (x + z) / 10),
     biomeMap: grid(3, 1, (x) => x),
     textures: { red: { color: 'red' }, green: { color: 'lime' }, blue: { color: 'blue' } },
-    biomes: { 0: { altitude: [{ upTo: 1, texture: 'red' }, { texture: 'green' }] }, 1: { altitude: [{ texture: 'blue' }] } },
+    biomes: {
+      0: { altitude: [{ upTo: 1, texture: 'red' }, { texture: 'green' }] },
+      1: { altitude: [{ texture: 'blue' }] },
+    },
   })
-  for (const [changes, tolerance] of [[{}, 0.03], [{ blendRadius: 0 }, 0.03], [{ blendRadius: 1, biomeBlend: 4 }, 0.1]]) {
+  for (const [changes, tolerance] of [
+    [{}, 0.03],
+    [{ blendRadius: 0 }, 0.03],
+    [{ blendRadius: 1, biomeBlend: 4 }, 0.1],
+  ]) {
     await terrain.update(changes)
     const colorAt = rig.look()
     for (let x = -7.875; x < 8; x += 0.75) {
       for (let z = -7.875; z < 8; z += 1.25) {
         const { red = 0, green = 0, blue = 0 } = terrain.sample(x, z).weights
-        const drawn = new THREE.Color().fromArray(colorAt(x, z)).multiplyScalar(1 / 255).convertSRGBToLinear()
-        expectColor([...drawn], [red, green, blue].map((share) => share + 0.216 * (1 - red - green - blue)), tolerance + 0.02)
+        const drawn = new THREE.Color()
+          .fromArray(colorAt(x, z))
+          .multiplyScalar(1 / 255)
+          .convertSRGBToLinear()
+        expectColor(
+          [...drawn],
+          [red, green, blue].map((share) => share + 0.216 * (1 - red - green - blue)),
+          tolerance + 0.02,
+        )
       }
     }
   }
@@ -43,7 +57,11 @@ test('maps of every source and of unequal sizes keep their colours, whatever the
   const rig = createTopView(16)
   const png = encode({ width: 5, height: 3, channels: 4, data: image(5, 3, () => [200, 40, 90, 0]).data })
   const canvas = new OffscreenCanvas(300, 7)
-  canvas.getContext('2d').putImageData(image(300, 7, () => [20, 150, 60]), 0, 0)
+  canvas.getContext('2d').putImageData(
+    image(300, 7, () => [20, 150, 60]),
+    0,
+    0,
+  )
   const late = new THREE.Texture()
   const textures = {
     url: { albedo: URL.createObjectURL(new Blob([png])), roughness: image(9, 9, () => [255, 255, 255]) },
@@ -52,12 +70,18 @@ test('maps of every source and of unequal sizes keep their colours, whatever the
     late: { albedo: late },
   }
   await addTerrain(rig, { heightmap: flat, blendRadius: 1, ...stripes(textures) })
-  const colorAt = rig.look()
-  expectColor(colorAt(-7, 0), [200, 40, 90])
-  expectColor(colorAt(-2.5, 0), [20, 150, 60])
-  expectColor(colorAt(2, 0), [48, 80, 208])
+  const swatch = new THREE.Mesh(new THREE.BoxGeometry(2, 2, 2), new THREE.MeshStandardMaterial())
+  rig.scene.add(swatch.translateZ(6))
+  const expectLikeSwatch = (x, color) => {
+    swatch.material.color.set(color)
+    const colorAt = rig.look()
+    expectColor(colorAt(x, 0), colorAt(0, 6), 5)
+  }
+  expectLikeSwatch(-7, 'rgb(200,40,90)')
+  expectLikeSwatch(-2.5, 'rgb(20,150,60)')
+  expectLikeSwatch(2, '#3050d0')
   Object.assign(late, { image: image(4, 4, () => [180, 180, 30]), needsUpdate: true })
-  expectColor(rig.look()(7, 0), [180, 180, 30])
+  expectLikeSwatch(7, 'rgb(180,180,30)')
   expect(late.colorSpace).toBe(THREE.NoColorSpace)
 })
 
@@ -74,13 +98,23 @@ test('green is north in an OpenGL normal map and south in a DirectX one, and the
   sun.position.set(0, 1, -1)
   rig.scene.add(sun).remove(rig.ambient)
   const normal = image(2, 2, () => [128, 205, 230])
-  const terrain = await addTerrain(rig, { heightmap: flat, ...stripes({ gl: { normal }, none: {}, dx: { normal, normalFormat: 'directx' } }) })
+  const terrain = await addTerrain(rig, {
+    heightmap: flat,
+    ...stripes({ gl: { normal }, none: {}, dx: { normal, normalFormat: 'directx' } }),
+  })
   const [north, level, south] = [-6, 0, 6].map((x) => rig.look()(x, 0)[0])
   expect(north).toBeGreaterThan(level + 15)
   expect(south).toBeLessThan(level - 15)
 
-  const heights = (red, blue) => stripes({ red: { color: 'red', height: image(1, 1, () => [red]) }, blue: { color: 'blue', height: image(1, 1, () => [blue]) } })
-  for (const [red, blue] of [[200, 60], [60, 200]]) {
+  const heights = (red, blue) =>
+    stripes({
+      red: { color: 'red', height: image(1, 1, () => [red]) },
+      blue: { color: 'blue', height: image(1, 1, () => [blue]) },
+    })
+  for (const [red, blue] of [
+    [200, 60],
+    [60, 200],
+  ]) {
     await terrain.update(heights(red, blue))
     const [r, , b] = rig.look()(-0.5, 0)
     expect((r - b) * Math.sign(red - blue)).toBeGreaterThan(100)
@@ -89,19 +123,37 @@ test('green is north in an OpenGL normal map and south in a DirectX one, and the
 
 test('20 textures with normal maps, shadows, fog and an environment leave texture units to spare', async () => {
   const rig = createTopView(16)
-  const textures = Object.fromEntries(Array.from({ length: 20 }, (_, i) => [i, { albedo: image(4, 4, () => [i * 12, 99, 0]), normal: image(4, 4, () => [128, 128, 255]) }]))
+  const textures = Object.fromEntries(
+    Array.from({ length: 20 }, (_, i) => [
+      i,
+      { albedo: image(4, 4, () => [i * 12, 99, 0]), normal: image(4, 4, () => [128, 128, 255]) },
+    ]),
+  )
   const heightmap = grid(41, 41, (x, z) => (x + z === 0 ? NaN : 0))
   const terrain = await addTerrain(rig, { heightmap, size: [16, 16], biomeBlend: 2, ...stripes(textures) })
   rig.renderer.shadowMap.enabled = true
-  for (const light of [new THREE.DirectionalLight(), new THREE.PointLight()]) rig.scene.add(Object.assign(light, { castShadow: true }))
+  for (const light of [new THREE.DirectionalLight(), new THREE.PointLight()])
+    rig.scene.add(Object.assign(light, { castShadow: true }))
   rig.scene.fog = new THREE.Fog('blue', 1, 9000)
-  rig.scene.environment = Object.assign(new THREE.Texture(image(64, 32, () => [40, 40, 40])), { mapping: THREE.EquirectangularReflectionMapping, needsUpdate: true })
+  rig.scene.environment = Object.assign(new THREE.Texture(image(64, 32, () => [40, 40, 40])), {
+    mapping: THREE.EquirectangularReflectionMapping,
+    needsUpdate: true,
+  })
   const colorAt = rig.look()
   expect(colorAt(7, 0)[0]).toBeGreaterThan(colorAt(-7, 0)[0] + 100)
   const gl = rig.renderer.getContext()
   const { program } = rig.renderer.info.programs.find(({ name }) => name === terrain.material.name)
-  const samplers = [gl.SAMPLER_2D, gl.SAMPLER_2D_ARRAY, gl.SAMPLER_CUBE, gl.SAMPLER_2D_SHADOW, gl.SAMPLER_CUBE_SHADOW, gl.UNSIGNED_INT_SAMPLER_2D]
-  const uniforms = Array.from({ length: gl.getProgramParameter(program, gl.ACTIVE_UNIFORMS) }, (_, i) => gl.getActiveUniform(program, i))
+  const samplers = [
+    gl.SAMPLER_2D,
+    gl.SAMPLER_2D_ARRAY,
+    gl.SAMPLER_CUBE,
+    gl.SAMPLER_2D_SHADOW,
+    gl.SAMPLER_CUBE_SHADOW,
+    gl.UNSIGNED_INT_SAMPLER_2D,
+  ]
+  const uniforms = Array.from({ length: gl.getProgramParameter(program, gl.ACTIVE_UNIFORMS) }, (_, i) =>
+    gl.getActiveUniform(program, i),
+  )
   expect(uniforms.filter(({ type }) => samplers.includes(type)).length).toBeLessThanOrEqual(14)
   expect(gl.getError()).toBe(gl.NO_ERROR)
 })
@@ -118,7 +170,12 @@ test("a low sun's shadow follows a ridge, from the first frame", async () => {
   rig.renderer.shadowMap.enabled = true
   const colorAt = rig.look()
   for (let z = -24.5; z < 25; z += 7) {
-    expect([-8, 8, 14, 21].map((east) => colorAt(crest(z) + east, z)[0] > 100)).toEqual([true, false, false, true])
+    expect([-8, 8, 14, 21].map((east) => colorAt(crest(z) + east, z)[0] > 100)).toEqual([
+      true,
+      false,
+      false,
+      true,
+    ])
   }
   terrain.castShadow = false
   expect(rig.look()(crest(0) + 10, 0)[0]).toBeGreaterThan(100)
@@ -133,7 +190,8 @@ test('a tile does not repeat, and is not stretched down a cliff', async () => {
   const differenceAt = (rows) => {
     const bytes = rig.frame()
     let sum = 0
-    for (let i = 0; i < 96 * 40; i++) sum += Math.abs(bytes[(i + 96 * 16) * 4] - bytes[(i + 96 * (16 + rows)) * 4])
+    for (let i = 0; i < 96 * 40; i++)
+      sum += Math.abs(bytes[(i + 96 * 16) * 4] - bytes[(i + 96 * (16 + rows)) * 4])
     return sum / (96 * 40)
   }
   // Two tiles are 24 rows.
@@ -148,22 +206,45 @@ test('a speckle of textures is an even colour in the distance', async () => {
   const rig = createTopView(200, 32)
   const random = seeded(2)
   const options = stripes({ black: { color: 'black' }, white: { color: 'white' } })
-  await addTerrain(rig, { ...options, heightmap: grid(257, 257, () => 0), biomeMap: grid(257, 257, () => (random() < 0.5 ? 1 : 0)) })
+  await addTerrain(rig, {
+    ...options,
+    heightmap: grid(257, 257, () => 0),
+    biomeMap: grid(257, 257, () => (random() < 0.5 ? 1 : 0)),
+  })
   const reds = rig.frame().filter((_, i) => i % 4 === 0)
   expect(Math.max(...reds) - Math.min(...reds)).toBeLessThan(60)
 })
 
 test('each debug view tells apart what it is named for', async () => {
   const rig = createTopView(16)
-  const rules = { altitude: [{ upTo: -1, texture: 'grass' }, { texture: 'grass' }], gradient: [{ slope: [30, 90], texture: 'rock' }] }
+  const rules = {
+    altitude: [{ upTo: -1, texture: 'grass' }, { texture: 'grass' }],
+    gradient: [{ slope: [30, 90], texture: 'rock' }],
+  }
   const heightmap = grid(17, 17, (_, z) => Math.min(Math.max(z - 10, -4), 0))
-  const terrain = await addTerrain(rig, { heightmap, biomeMap: grid(2, 1, (x) => x), biomes: { 0: rules, 1: rules } })
+  const terrain = await addTerrain(rig, {
+    heightmap,
+    biomeMap: grid(2, 1, (x) => x),
+    biomes: { 0: rules, 1: rules },
+  })
   // Beside the north-west plain: another biome, a slope, and a higher plain.
-  const expected = { biome: [true, false, false], texture: [false, true, false], slope: [false, true, false], rule: [false, true, true] }
+  const expected = {
+    biome: [true, false, false],
+    texture: [false, true, false],
+    slope: [false, true, false],
+    rule: [false, true, true],
+  }
   for (const [debug, differs] of Object.entries(expected)) {
     await terrain.update({ debug })
     const colorAt = rig.look()
     const isUnlike = ([x, z]) => colorAt(x, z).some((value, i) => Math.abs(value - colorAt(-5, -6)[i]) > 25)
-    expect([debug, [[5, -6], [-5, 0], [-5, 6]].map(isUnlike)]).toEqual([debug, differs])
+    expect([
+      debug,
+      [
+        [5, -6],
+        [-5, 0],
+        [-5, 6],
+      ].map(isUnlike),
+    ]).toEqual([debug, differs])
   }
 })

@@ -9,7 +9,11 @@ const FULL_DETAIL = 2 * 299 * 230
 
 async function hillsInPerspective(options = {}) {
   const rig = createRig({ width: 160, height: 120, camera: new THREE.PerspectiveCamera(60, 4 / 3, 0.5, 900) })
-  const terrain = await addTerrain(rig, { heightmap: randomHills(3, 300, 231, { relief: 4 }), ...oneColor('white'), ...options })
+  const terrain = await addTerrain(rig, {
+    heightmap: randomHills(3, 300, 231, { relief: 4 }),
+    ...oneColor('white'),
+    ...options,
+  })
   rig.camera.position.set(-120, 25, 90)
   rig.camera.lookAt(-60, 0, 40)
   const rayAt = (x, y) => {
@@ -25,7 +29,11 @@ test('levels of detail meet with no gap, and are shaded alike', async () => {
   const sun = new THREE.DirectionalLight('white', Math.PI)
   sun.position.set(1, 1, 0)
   rig.scene.add(sun)
-  for (const [x, y, z] of [[-120, 25, 90], [130, 14, -100], [0, 30, 100]]) {
+  for (const [x, y, z] of [
+    [-120, 25, 90],
+    [130, 14, -100],
+    [0, 30, 100],
+  ]) {
     rig.camera.position.set(x, y, z)
     rig.camera.lookAt(x / 2, 0, z / 2)
     const bytes = rig.frame()
@@ -35,7 +43,8 @@ test('levels of detail meet with no gap, and are shaded alike', async () => {
       for (let row = 0; row < 120; row++) {
         const at = ((119 - row) * 160 + column) * 4
         const isInner = (hit) => hit && Math.abs(hit.point.x) < 140 && Math.abs(hit.point.z) < 105
-        if (bytes[at + 3] === 0) expect(isInner(rig.rayAt(column, row - 2)) && isInner(rig.rayAt(column, row))).toBeFalsy()
+        if (bytes[at + 3] === 0)
+          expect(isInner(rig.rayAt(column, row - 2)) && isInner(rig.rayAt(column, row))).toBeFalsy()
         const hit = (column + row) % 17 === 0 && rig.rayAt(column, row)
         if (!hit || hit.distance > 80 || bytes[at + 3] === 0) continue
         const lit = new THREE.Color().setScalar(bytes[at] / 255).convertSRGBToLinear().r
@@ -75,7 +84,9 @@ test('a GPU pick finds the terrain once, within two pixels of the ray, and its c
 
 test('holes are neither drawn nor picked, exactly where sample() has none', async () => {
   const rig = createTopView(20, 80)
-  const terrain = await addTerrain(rig, { heightmap: grid(129, 129, (x, z) => ((x * 7 + z * 13) % 31 === 0 || (x === 64 && z === 64) ? NaN : 5)) })
+  const terrain = await addTerrain(rig, {
+    heightmap: grid(129, 129, (x, z) => ((x * 7 + z * 13) % 31 === 0 || (x === 64 && z === 64) ? NaN : 5)),
+  })
   const colorAt = rig.look()
   for (let x = -9.875; x < 10; x += 0.25) {
     for (let z = -9.875; z < 10; z += 0.25) {
@@ -88,12 +99,17 @@ test('holes are neither drawn nor picked, exactly where sample() has none', asyn
 
 test('a changed rule compiles nothing, and uploads no geometry, heights or maps', async () => {
   const rig = createTopView(16)
-  const textures = { red: { albedo: image(8, 8, () => [255, 0, 0]) }, blue: { albedo: image(8, 8, () => [0, 0, 255]) } }
+  const textures = {
+    red: { albedo: image(8, 8, () => [255, 0, 0]) },
+    blue: { albedo: image(8, 8, () => [0, 0, 255]) },
+  }
   const split = (upTo) => ({ 0: { altitude: [{ upTo, texture: 'red' }, { texture: 'blue' }] } })
   const terrain = await addTerrain(rig, { heightmap: grid(17, 17, (x) => x), textures, biomes: split(3) })
   expect(rig.look()(0, 0)[2]).toBeGreaterThan(200)
   const gl = rig.renderer.getContext()
-  const spies = ['compileShader', 'bufferData', 'texImage3D', 'framebufferTextureLayer'].map((name) => vi.spyOn(gl, name))
+  const spies = ['compileShader', 'bufferData', 'texImage3D', 'framebufferTextureLayer'].map((name) =>
+    vi.spyOn(gl, name),
+  )
   const uploads = vi.spyOn(gl, 'texStorage2D')
   await terrain.update({ biomes: split(13) })
   expect(rig.look()(0, 0)[0]).toBeGreaterThan(200)
@@ -115,7 +131,8 @@ test('the picture is the same after a lost context is restored, and in a second 
   const rig = createTopView(16, 32)
   const terrain = await addTerrain(rig, everything())
   const before = rig.frame()
-  const event = (type) => new Promise((resolve) => rig.renderer.domElement.addEventListener(type, () => setTimeout(resolve)))
+  const event = (type) =>
+    new Promise((resolve) => rig.renderer.domElement.addEventListener(type, () => setTimeout(resolve)))
   const lost = event('webglcontextlost')
   rig.renderer.forceContextLoss()
   await lost
@@ -131,7 +148,10 @@ test('the picture is the same after a lost context is restored, and in a second 
 test('updates and disposal free all that was on the GPU', async () => {
   const rig = createTopView(16, 8)
   rig.renderer.shadowMap.enabled = true
-  rig.add(Object.assign(new THREE.DirectionalLight(), { castShadow: true }), box('warm', 0, new THREE.MeshStandardMaterial()))
+  rig.add(
+    Object.assign(new THREE.DirectionalLight(), { castShadow: true }),
+    box('warm', 0, new THREE.MeshStandardMaterial()),
+  )
   const counts = () => ({ ...rig.renderer.info.memory, programs: rig.renderer.info.programs.length })
   const before = counts()
   const terrain = rig.add(await createTerrain(everything()))
@@ -152,7 +172,9 @@ test("a grid past the device's limit is reported once, and the frame goes on", a
   terrain.addEventListener('error', onError)
   rig.render()
   rig.render()
-  expect(onError.mock.calls.map(([{ error }]) => [error.code, error.message])).toEqual([['too-large', expect.stringMatching(/513×2.*512/)]])
+  expect(onError.mock.calls.map(([{ error }]) => [error.code, error.message])).toEqual([
+    ['too-large', expect.stringMatching(/513×2.*512/)],
+  ])
   expect(rig.renderer.getContext().getError()).toBe(0)
   vi.mocked(console.error).mockClear()
   await terrain.update({ heightmap: grid(17, 17, () => 0) })

@@ -31,7 +31,10 @@ export async function addTerrain(rig, options) {
 }
 
 export function image(width, height, rgbaAt) {
-  const data = Uint8ClampedArray.from({ length: width * height * 4 }, (_, i) => rgbaAt((i >> 2) % width, Math.floor((i >> 2) / width))[i & 3] ?? 255)
+  const data = Uint8ClampedArray.from(
+    { length: width * height * 4 },
+    (_, i) => rgbaAt((i >> 2) % width, Math.floor((i >> 2) / width))[i & 3] ?? 255,
+  )
   return new ImageData(data, width, height)
 }
 

@@ -17,7 +17,9 @@ test.each([
   ['<html>', /not a saved/],
   [{ version: 1 }, /not a saved/],
   [null, /not a saved/],
-])('fromJSON refuses %j', (json, message) => expectRefusal(() => TextureDatabase.fromJSON(json), 'invalid-json', message))
+])('fromJSON refuses %j', (json, message) =>
+  expectRefusal(() => TextureDatabase.fromJSON(json), 'invalid-json', message),
+)
 
 test('toJSON refuses a map with no URL', () => {
   const database = TextureDatabase.from({ textures: { mud: { ao: new DataTexture() } } })
@@ -31,15 +33,35 @@ test.each([
   ['a second grass', (d) => d.addTexture('grass'), 'duplicate', /"grass"/],
   ['an unknown map type', (d) => d.addMap('grass', 'bump', '/b'), 'invalid-option', /"bump"/],
   ['an unknown group', (d) => d.addMap('grass', 'ao', '/b', 'x'), 'not-found', /"x"/],
-  ['a map unlike its group', (d) => d.addMap('grass', 'ao', new DataTexture(), 'scans'), 'invalid-option', /1×1/],
+  [
+    'a map unlike its group',
+    (d) => d.addMap('grass', 'ao', new DataTexture(), 'scans'),
+    'invalid-option',
+    /1×1/,
+  ],
   ['an inverted slope', (d) => d.addRule(0, { slope: [9, 1], texture: 'grass' }), 'invalid-rule', /inverted/],
   ['a slope past 90', (d) => d.addRule(0, { slope: [9, 91], texture: 'grass' }), 'invalid-rule', /0 to 90/],
-  ['a NaN altitude', (d) => d.addRule(0, { slope: [1, 2], altitude: [NaN, 1], texture: 'grass' }), 'invalid-rule', /NaN/],
+  [
+    'a NaN altitude',
+    (d) => d.addRule(0, { slope: [1, 2], altitude: [NaN, 1], texture: 'grass' }),
+    'invalid-rule',
+    /NaN/,
+  ],
   ['a NaN bound', (d) => d.addRule(0, { upTo: NaN, texture: 'grass' }), 'invalid-rule', /NaN/],
   ['a misspelt bound', (d) => d.addRule(0, { upto: 1, texture: 'grass' }), 'invalid-rule', /"upto"/],
   ['a biome past 16 bits', (d) => d.addRule(65536, { texture: 'grass' }), 'invalid-option', /65535/],
-  ['one bad rule of two', (d) => d.setRules(65535, { altitude: [{ texture: 'grass' }, {}] }), 'unknown-texture', /undefined/],
-  ['one bad map of two', (d) => d.addTexture('mud', { albedo: '/a', normal: 5 }), 'invalid-option', /normal map/],
+  [
+    'one bad rule of two',
+    (d) => d.setRules(65535, { altitude: [{ texture: 'grass' }, {}] }),
+    'unknown-texture',
+    /undefined/,
+  ],
+  [
+    'one bad map of two',
+    (d) => d.addTexture('mud', { albedo: '/a', normal: 5 }),
+    'invalid-option',
+    /normal map/,
+  ],
   ['a scale of 0', (d) => d.updateTexture('grass', { scale: 0 }), 'invalid-option', /scale/],
   ['a NaN colour', (d) => d.addTexture('mud', { color: NaN }), 'invalid-option', /color/],
 ])('%s is refused and changes nothing', async (_, edit, code, message) => {
@@ -72,7 +94,10 @@ test('removing a texture removes its maps and rules, and removing a group its ma
 test('queries match every field given, and their rows can be removed', () => {
   const database = open()
   const [rule, ...others] = database.getRules({ texture: 'grass', kind: 'gradient' })
-  expect([rule, others]).toEqual([{ biome: 65535, kind: 'gradient', index: 1, slope: [0, 5], texture: 'grass' }, []])
+  expect([rule, others]).toEqual([
+    { biome: 65535, kind: 'gradient', index: 1, slope: [0, 5], texture: 'grass' },
+    [],
+  ])
   expect(database.removeRule(rule.biome, rule)).toBe(true)
   expect(database.getRules({ kind: 'gradient' })).toHaveLength(1)
   expect(database.getMaps({ group: 'scans' })).toEqual([database.getMap('grass', 'albedo')])

@@ -5,7 +5,11 @@ import { seeded } from '../../support/random.ts'
 import { grid } from '../grounds.ts'
 
 function bruteForce({ width, data }, texel, radius) {
-  const apart = (i) => Math.max(Math.abs((i % width) - (texel % width)), Math.abs(Math.floor(i / width) - Math.floor(texel / width)))
+  const apart = (i) =>
+    Math.max(
+      Math.abs((i % width) - (texel % width)),
+      Math.abs(Math.floor(i / width) - Math.floor(texel / width)),
+    )
   const box = [...data].filter((_, i) => apart(i) <= radius)
   return new Map([...new Set(box)].map((id) => [id, box.filter((other) => other === id).length / box.length]))
 }
@@ -16,16 +20,24 @@ test.each([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11])('the filter equals brute force
   const map = grid(width, height, () => 65535 - 999 * Math.floor(random() ** 3 * (2 + seed * 3)), Uint16Array)
   const radius = [0, 1, 2, 5, 9, 40][seed % 6]
   const found = []
-  runNow(histogramFilter(map, radius, (texel, { ids, size, counts, total }) => {
-    found[texel] = new Map([...ids.subarray(0, size)].map((id) => [id, counts[id] / total]))
-  }))
+  runNow(
+    histogramFilter(map, radius, (texel, { ids, size, counts, total }) => {
+      found[texel] = new Map([...ids.subarray(0, size)].map((id) => [id, counts[id] / total]))
+    }),
+  )
   const borders = runNow(findBorders(map, radius))
   map.data.forEach((own, texel) => {
     const shares = bruteForce(map, texel, radius)
     expect(found[texel]).toEqual(shares)
     expect(sharesAround(map, texel % width, Math.floor(texel / width), radius)).toEqual(shares)
-    const [most = 0, next = 0] = [...shares].filter(([id]) => id !== own).map(([, share]) => share).toSorted((a, b) => b - a)
-    for (const [share, at] of [[most, texel * 4], [next, texel * 4 + 2]]) {
+    const [most = 0, next = 0] = [...shares]
+      .filter(([id]) => id !== own)
+      .map(([, share]) => share)
+      .toSorted((a, b) => b - a)
+    for (const [share, at] of [
+      [most, texel * 4],
+      [next, texel * 4 + 2],
+    ]) {
       expect(Math.abs(borders[at + 1] - (255 * share) / (shares.get(own) + most + next))).toBeLessThan(1.001)
       if (share > 0) expect(shares.get(borders[at])).toBe(share)
     }

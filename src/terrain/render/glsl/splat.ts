@@ -24,32 +24,30 @@ void terrainCount(inout TerrainSlots slots, float id, float weight) {
   }
 }
 
-float terrainKernel(float distance, float radius) {
-  float nearness = radius <= 0.5 ? 1.0 : max(1.0 - abs(distance) / radius, 0.0);
-  return nearness * nearness * (3.0 - 2.0 * nearness);
-}
-
+// Loops here test at their end, since software renderers pay in full for a turn that only tests.
 TerrainSlots terrainGather(vec2 cells, float radius) {
   TerrainSlots slots = TerrainSlots(vec4(-1.0), vec4(0.0), vec4(-1.0), vec4(0.0));
   ivec2 first = ivec2(floor(cells - radius)) + 1;
   ivec2 end = first + int(ceil(2.0 * radius));
-  for (int row = first.y; row < end.y; row++) {
-    float rowWeight = terrainKernel(float(row) - cells.y, radius);
-    for (int column = first.x; column < end.x; column++) {
-      float weight = rowWeight * terrainKernel(float(column) - cells.x, radius);
-      ivec2 texel = clamp(ivec2(column, row), ivec2(0), terrainLast);
+  float falloff = radius <= 0.5 ? 0.0 : 1.0 / radius;
+  ivec2 at = first;
+  do {
+    vec2 nearness = max(1.0 - abs(vec2(at) - cells) * falloff, 0.0);
+    nearness *= nearness * (3.0 - 2.0 * nearness);
+    float weight = nearness.x * nearness.y;
+    ivec2 texel = clamp(at, ivec2(0), terrainLast);
 #ifdef TERRAIN_BORDERS
-      vec4 others = vec4(texelFetch(terrainBorders, texel, 0));
-      if (others.y > 0.0) {
-        vec2 shares = others.yw * (weight / 255.0);
-        terrainCount(slots, others.x, shares.x);
-        terrainCount(slots, others.z, shares.y);
-        weight -= shares.x + shares.y;
-      }
-#endif
-      terrainCount(slots, float(texelFetch(terrainSplat, texel, 0).r), weight);
+    vec4 others = vec4(texelFetch(terrainBorders, texel, 0));
+    if (others.y > 0.0) {
+      vec2 shares = others.yw * (weight / 255.0);
+      terrainCount(slots, others.x, shares.x);
+      terrainCount(slots, others.z, shares.y);
+      weight -= shares.x + shares.y;
     }
-  }
+#endif
+    terrainCount(slots, float(texelFetch(terrainSplat, texel, 0).r), weight);
+    at = at.x + 1 < end.x ? ivec2(at.x + 1, at.y) : ivec2(first.x, at.y + 1);
+  } while (at.y < end.y);
   return slots;
 }
 `
@@ -91,8 +89,8 @@ TerrainPaint terrainPaint(int id, TerrainPlace place, out float relief) {
   // Broad noise cuts the ground into winding bands, each showing the tile at another offset.
   const mat3x2 BROAD = mat3x2(0.0337, 0.0119, 0.0231, -0.0173, -0.0119, 0.0337);
   vec3 broad = textureGrad(terrainAlbedos, vec3(BROAD * position, 0.0), BROAD * dx, BROAD * dy).rgb;
-  float band = broad.g * 14.0;
-  float later = smoothstep(0.3, 0.7, fract(band));
+  float band = broad.g * 12.0;
+  float later = smoothstep(0.35, 0.65, fract(band));
 
   vec4 albedo = vec4(0.0);
   vec3 tilt = vec3(0.0);
@@ -101,7 +99,8 @@ TerrainPaint terrainPaint(int id, TerrainPlace place, out float relief) {
   // Three projections of two bands. Most fragments need one or two of the six.
   vec3 firsts = place.planes * (1.0 - later);
   vec3 seconds = place.planes * later;
-  for (int turn = 0; turn < 6 && firsts + seconds != vec3(0.0); turn++) {
+  int turns = 0;
+  do {
     bool second = firsts == vec3(0.0);
     vec3 shares = second ? seconds : firsts;
     vec3 axis = shares.y > 0.0 ? vec3(0.0, 1.0, 0.0) : shares.x > 0.0 ? vec3(1.0, 0.0, 0.0) : vec3(0.0, 0.0, 1.0);
@@ -121,7 +120,7 @@ TerrainPaint terrainPaint(int id, TerrainPlace place, out float relief) {
     tilt += share * (frame * across) * inversesqrt(max(1.0 - dot(across, across), 0.1));
     finish += share * surface.zw;
     total += share;
-  }
+  } while (++turns < 6 && firsts + seconds != vec3(0.0));
   albedo /= total;
   if (maps.y == 0.0) albedo.rgb = vec3(mix(1.0, 2.0 * albedo.r, mixing.x));
   vec3 mottle = 1.0 + mixing.y * (2.0 * broad.b - 1.0) * vec3(1.15, 1.0, 0.8);
@@ -141,7 +140,7 @@ vec3 terrainPlanes(vec3 normal) {
   vec3 planes = normal * normal;
   planes *= planes;
   planes *= planes;
-  planes = max(planes / (planes.x + planes.y + planes.z) - 0.1, 0.0);
+  planes = max(planes / (planes.x + planes.y + planes.z) - 0.17, 0.0);
   return planes / (planes.x + planes.y + planes.z);
 }
 
@@ -158,9 +157,9 @@ TerrainPaint terrainMix(TerrainPlace place, vec2 cells, float radius) {
   TerrainPaint even = TerrainPaint(vec4(0.0), vec3(0.0), vec2(0.0));
   TerrainPaint byHeight = even;
   float inRelief = 0.0;
-  for (int slot = 0; slot < 8 && slots.ids.x >= 0.0; slot++) {
+  do {
     float share = slots.weights.x / total;
-    if (share > 0.002) {
+    if (share > 0.008) {
       float relief;
       TerrainPaint paint = terrainPaint(int(slots.ids.x), place, relief);
       float lift = 7.0 * terrainHeightBlend * (paint.albedo.a - 0.5);
@@ -172,7 +171,7 @@ TerrainPaint terrainMix(TerrainPlace place, vec2 cells, float radius) {
     slots.weights = vec4(slots.weights.yzw, slots.laterWeights.x);
     slots.laterIds = vec4(slots.laterIds.yzw, -1.0);
     slots.laterWeights = vec4(slots.laterWeights.yzw, 0.0);
-  }
+  } while (slots.ids.x >= 0.0);
   TerrainPaint paint = TerrainPaint(vec4(0.0), vec3(0.0), vec2(0.0));
   terrainAdd(paint, even, (1.0 - inRelief) / even.albedo.a);
   terrainAdd(paint, byHeight, inRelief / byHeight.albedo.a);
