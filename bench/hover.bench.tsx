@@ -13,7 +13,7 @@ import {
   TorusKnotGeometry,
 } from 'three'
 import type { Object3D } from 'three'
-import { median, type Benchmark } from './measure.ts'
+import type { Benchmark } from './measure.ts'
 
 const [WIDTH, HEIGHT] = [480, 270]
 const [WARM_FRAMES, FRAMES] = [10, 20]
@@ -104,10 +104,16 @@ async function run(content: ReactNode, meshEvents: 'raycast' | 'gpu', moving: bo
     ),
   )
 
-  const intervals: number[] = []
-  let last = await nextFrame()
+  const gl = canvas.getContext('webgl2')!
+  /** A software renderer queues frames up, so the clock is read only when it has drawn them all. */
+  function whenDrawn(): number {
+    gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4))
+    return performance.now()
+  }
+
+  let first = 0
   for (let frame = -WARM_FRAMES; frame < FRAMES; frame++) {
-    if (frame === 0) busy = waited = 0
+    if (frame === 0) [first, busy, waited] = [whenDrawn(), 0, 0]
     if (moving || frame === -WARM_FRAMES) {
       // A task of its own, between frames, like real input.
       await new Promise((resume) => setTimeout(resume))
@@ -116,14 +122,13 @@ async function run(content: ReactNode, meshEvents: 'raycast' | 'gpu', moving: bo
       canvas.dispatchEvent(new PointerEvent('pointermove', { ...place, bubbles: true }))
       busy += performance.now() - start
     }
-    const now = await nextFrame()
-    if (frame >= 0) intervals.push(now - last)
-    last = now
+    await nextFrame()
   }
+  const interval = (whenDrawn() - first) / FRAMES
   const [work, wait] = [(busy - waited) / FRAMES, waited / FRAMES]
   root.unmount()
   container.remove()
-  return { work, wait, interval: median(intervals) }
+  return { work, wait, interval }
 }
 
 function Hover({ onMove }: { onMove: (hit: unknown) => void }): null {

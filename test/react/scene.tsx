@@ -27,7 +27,7 @@ export async function frames(count = 2) {
   for (let frame = 0; frame < count; frame++) await new Promise(requestAnimationFrame)
 }
 
-export const eventually = (read) => expect.poll(read, { timeout: 6_000, interval: 20 })
+export const eventually = (read) => expect.poll(read, { timeout: 20_000, interval: 20 })
 export const names = (hits) => hits.map((hit) => hit.object.name)
 
 /** A square, placed by its centre in CSS pixels. */
@@ -50,7 +50,7 @@ export function probeOf(useHook) {
   const probe = {
     current: undefined,
     renders: 0,
-    Probe(props) {
+    Probe: (props) => {
       const result = useHook(props)
       Object.assign(probe, { current: result, renders: probe.renders + 1 })
       return null

@@ -94,7 +94,8 @@ export function createGestures(host: GestureHost): Gestures {
       emit('contextmenu', event, behind)
       press = undefined
     } else if (isContact(behind)) longPress(behind)
-    else behind.menu = event
+    // Safari follows a Ctrl-click's menu with a click.
+    else Object.assign(behind, { menu: event, spent: behind.down.button === 0 })
   }
 
   return {

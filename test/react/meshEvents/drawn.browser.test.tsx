@@ -1,5 +1,5 @@
-import { Hud, OrthographicCamera } from '@react-three/drei'
-import { Pickable } from 'pickable-scene'
+import { Hud, Line, OrthographicCamera, Point, Points } from '@react-three/drei'
+import { Pickable, SplatTerrain } from 'pickable-scene'
 import {
   BatchedMesh,
   BufferAttribute,
@@ -113,6 +113,49 @@ test('blockEvents makes drawn meshes with no handler block those behind', async 
   expect(await at(50, 100)).toEqual([])
   expect(onPointerMissed).toHaveBeenCalledOnce()
   expect(await at(150, 100)).toEqual(['target', 'hidden'])
+})
+
+test("drei's <Line> and <Point> are hit as drawn, with the scene's radius", async () => {
+  const { onClick, at } = clickLog()
+  await mountScene(
+    <>
+      <Line name="line" points={[-50, -90, 0, -50, 90, 0]} lineWidth={2} onClick={onClick} />
+      <Points>
+        <pointsMaterial size={20} sizeAttenuation={false} />
+        <Point name="first" onClick={onClick} />
+        <Point name="second" position={[50, 0, 0]} onClick={onClick} />
+      </Points>
+    </>,
+    { ...GPU, radius: 6 },
+  )
+  expect([await at(55, 100), await at(162, 100), await at(125, 100)]).toEqual([['line'], ['second'], []])
+})
+
+test('a terrain puts its sample on the event, and with no handler it blocks', async () => {
+  const events = []
+  const onClick = (event) => events.push(event)
+  const heightmap = { width: 3, height: 3, data: new Float32Array(9).fill(7) }
+  const ground = {
+    heightmap,
+    size: [100, 100],
+    textures: { sand: { color: 'tan' } },
+    biomes: { 0: { altitude: [{ texture: 'sand' }] } },
+  }
+  const content = (handlers) => (
+    <Pickable data="map">
+      <SplatTerrain {...ground} {...handlers} rotation-x={Math.PI / 2} />
+      <Quad name="below" size={200} z={-10} onClick={onClick} />
+    </Pickable>
+  )
+  const { rerender } = await mountScene(content({ onClick }), { ...GPU, blockEvents: true })
+  await mouse.click(100, 100)
+  expect(events.splice(0)).toMatchObject([
+    { data: 'map', terrain: { altitude: 7, texture: 'sand' } },
+    { object: { name: 'below' } },
+  ])
+  await rerender(content({}))
+  await mouse.click(100, 100)
+  expect(events).toEqual([])
 })
 
 function batchOfTwo() {
