@@ -27,6 +27,9 @@ export function intersect(a: PixelRect, b: PixelRect): PixelRect {
   return { x, y, width, height: Math.max(0, Math.min(a.y + a.height, b.y + b.height) - y) }
 }
 
+/** What it takes to draw through a camera. */
+export type Eye = Pick<View, 'camera' | 'frozen' | 'unprojection' | 'viewport' | 'pixelRatio' | 'logDepth'>
+
 /** The camera and the canvas as they stood when a pick was asked for. */
 export class View {
   /** The user's own camera. */

@@ -39,7 +39,7 @@ function pieceOf(draw: Draw, { instanceId, batchId, index, face }: RayHit): Piec
 
 /** Half the width, in pixels, that a point or a line is drawn with at some depth. */
 function halfWidth({ object, material }: Draw, view: View, depth: number): number {
-  const { size = 1, sizeAttenuation } = material as PointsMaterial
+  const { size = 1, sizeAttenuation } = material as Partial<PointsMaterial>
   if (!isPoints(object)) return 0.5
   const scale = sizeAttenuation && view.isPerspective ? view.size.y / 2 / depth : 1
   return Math.max(1, size * view.pixelRatio * scale) / 2

@@ -1,3 +1,4 @@
+export { Highlight, type HighlightProps } from './Highlight.tsx'
 export type { PickEvent } from './meshEvents/PickEvent.ts'
 export { Pickable, type PickableProps } from './Pickable.tsx'
 export { PickableScene, type PickableSceneProps } from './PickableScene.tsx'

@@ -193,7 +193,7 @@ const SCENES = {
     ),
   'a shader that needs the lights'() {
     const material = hooked('transformed.x += 2.0;')
-    const { onBeforeCompile } = material
+    const onBeforeCompile = material.onBeforeCompile.bind(material)
     material.onBeforeCompile = (program) => {
       onBeforeCompile(program)
       program.fragmentShader = program.fragmentShader.replace(
@@ -361,7 +361,7 @@ test.each([
 ])('a hook that keeps %s still animates the picture after a pick', (_, keep) => {
   const rig = createRig()
   const material = hooked('transformed.x += shift;', basic())
-  const { onBeforeCompile } = material
+  const onBeforeCompile = material.onBeforeCompile.bind(material)
   material.onBeforeCompile = (program) => {
     onBeforeCompile(program)
     program.vertexShader = `uniform float shift;\n${program.vertexShader}`
@@ -403,9 +403,9 @@ test('a mirror is hit, and does not draw its reflection for a pick', () => {
     named(new Reflector(new THREE.PlaneGeometry(3, 3), { textureWidth: 32, textureHeight: 32 }), 'mirror'),
     box('behind', -3),
   )
-  rig.scene.onBeforeRender = vi.fn()
+  const drawn = (rig.scene.onBeforeRender = vi.fn())
   expect(rig.labels()).toEqual(['mirror', 'behind'])
-  expect(rig.scene.onBeforeRender).not.toHaveBeenCalled()
+  expect(drawn).not.toHaveBeenCalled()
   expect(mirror.visible).toBe(true)
 })
 

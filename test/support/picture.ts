@@ -158,7 +158,8 @@ export function expectPicture(rig, { step = 5, least = 10, margin = 1, ...option
       const found = hits.filter((hit) => !unsure.has(label(hit)))
       const where = `at pixel ${x}, ${y}`
       expect(complete, where).toBe(true)
-      expect(found.map(label).sort(), where).toEqual(expected.map((unit) => unit.label).sort())
+      expect(new Set(found.map(label)), where).toEqual(new Set(expected.map((unit) => unit.label)))
+      expect(found, where).toHaveLength(expected.length)
       let nearest = -Infinity
       for (const hit of found) {
         const { depths } = expected.find((unit) => unit.label === label(hit))

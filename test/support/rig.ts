@@ -3,13 +3,7 @@ import { onTestFinished } from 'vitest'
 import { createPicker } from 'pickable-scene/core'
 
 /** A renderer, a scene, a camera at z = 10 and a picker, all freed when the test ends. */
-export function createRig({
-  width = 96,
-  height = 72,
-  pixelRatio = 1,
-  camera = undefined,
-  ...parameters
-} = {}) {
+export function createRig({ width = 96, height = 72, pixelRatio = 1, camera = null, ...parameters } = {}) {
   const renderer = new THREE.WebGLRenderer({ alpha: true, stencil: true, ...parameters })
   renderer.setPixelRatio(pixelRatio)
   renderer.setSize(width, height)

@@ -9,9 +9,24 @@ type Uniforms = Record<string, IUniform>
 
 /** These change only the colour. Without them a model needs far fewer pick programs, and smaller ones. */
 const NO_SHADING = {
-  ...{ envMap: null, lightMap: null, aoMap: null, bumpMap: null, normalMap: null, emissiveMap: null },
-  ...{ metalnessMap: null, roughnessMap: null, specularMap: null, gradientMap: null, matcap: null },
-  ...{ clearcoat: 0, sheen: 0, iridescence: 0, anisotropy: 0, dispersion: 0, dithering: false, fog: false },
+  envMap: null,
+  lightMap: null,
+  aoMap: null,
+  bumpMap: null,
+  normalMap: null,
+  emissiveMap: null,
+  metalnessMap: null,
+  roughnessMap: null,
+  specularMap: null,
+  gradientMap: null,
+  matcap: null,
+  clearcoat: 0,
+  sheen: 0,
+  iridescence: 0,
+  anisotropy: 0,
+  dispersion: 0,
+  dithering: false,
+  fog: false,
 }
 
 /** Counts down, away from the ids of real materials. */
@@ -110,7 +125,9 @@ export class PickMaterial {
 function forward(uniform: IUniform, to: IUniform): void {
   Reflect.defineProperty(uniform, 'value', {
     get: (): unknown => to.value,
-    set: (value: unknown) => Reflect.set(to, 'value', value),
+    set(value: unknown) {
+      to.value = value
+    },
     configurable: true,
     enumerable: true,
   })

@@ -1,8 +1,8 @@
-import { BatchedMesh, IntType, Material, Matrix3, Matrix4, Object3D, Scene, Vector4 } from 'three'
+import { IntType, Matrix3, Matrix4, Scene, Vector4 } from 'three'
 import type {
   BufferAttribute,
   BufferGeometry,
-  GeometryGroup,
+  Object3D,
   InstancedMesh,
   Light,
   Texture,
@@ -15,13 +15,13 @@ import type { Draw } from '../draw.ts'
 import { isBatched, isInstanced, isPoints, isWireframe } from '../kinds.ts'
 import { overlay } from '../overlay.ts'
 import type { IdRange, Numbering } from '../slots.ts'
-import type { View } from '../View.ts'
+import type { Eye } from '../View.ts'
 import { Dependents } from './Dependents.ts'
-import { coveringAlpha, leastAlpha, stateFor, writesStencil } from './drawState.ts'
+import { ANY_ALPHA, coveringAlpha, leastAlpha, NO_ALPHA, stateFor, writesStencil } from './drawState.ts'
 import { slotRule } from './slotRule.ts'
 import type { Variant } from './patch.ts'
 import { PickMaterial } from './PickMaterial.ts'
-import { runHook } from './rendererState.ts'
+import { forwardHooks } from './userHooks.ts'
 import type { Purpose } from './shaders.ts'
 import { Twin } from './Twin.ts'
 
@@ -30,6 +30,8 @@ export interface StandIn {
   draw: Draw
   object: Object3D
   material: PickMaterial
+  /** Copies the surviving instances or points again, for one that is drawn frame after frame. */
+  regather?: () => void
 }
 
 /** What every stand-in has in place of the object's own place in the scene. */
@@ -40,13 +42,6 @@ const DETACHED = {
   castShadow: false,
   layers: { test: () => true },
 }
-
-const DEFAULT_HOOKS = /* @__PURE__ */ (() =>
-  new Set<unknown>(
-    [Object3D, BatchedMesh, Material].flatMap(({ prototype }) =>
-      ['onBeforeRender', 'onAfterRender'].map((name): unknown => Reflect.get(prototype, name)),
-    ),
-  ))()
 
 function glslType(attribute: Attribute): Variant['feature'] {
   const { array, gpuType } = attribute as BufferAttribute
@@ -95,7 +90,7 @@ export class Stage {
   }
 
   /** The stand-ins share scratch buffers with those of any other call, so draw them before the next. */
-  cast({ ranges }: Numbering, purpose: Purpose, view: View): StandIn[] {
+  cast({ ranges }: Numbering, purpose: Purpose, eye: Eye): StandIn[] {
     const twinsInUse = new Map<BufferGeometry, number>()
     return ranges.flatMap((range) => {
       const { draw } = range
@@ -105,10 +100,11 @@ export class Stage {
       const variant = variantOf(draw, purpose)
       const material = this.materialFor(draw, variant)
       const { object, groups } = draw
+      const { regather, ...shape } = this.shapeFor(draw, variant, twinsInUse)
       const fields = {
         ...DETACHED,
         ...this.matrices,
-        ...this.geometryFor(draw, variant, twinsInUse),
+        ...shape,
         matrixWorld: draw.matrixWorld,
         material:
           groups && !draw.faces
@@ -118,27 +114,27 @@ export class Stage {
         addEventListener: object.addEventListener.bind(object),
       }
       return (roles.length > 0 ? roles : [true]).map((mask) => {
-        const hooks = this.hooksFor(range, material, purpose, mask, mask || !masks, view)
-        return { draw, material, object: overlay(object, { ...fields, ...hooks }) }
+        const hooks = this.hooksFor(range, material, purpose, mask, mask || !masks, eye)
+        return { draw, material, regather, object: overlay(object, { ...fields, ...hooks }) }
       })
     })
   }
 
   /** Draws into the bound target. Call it with the renderer borrowed. */
-  render(standIns: StandIn[], view: View): void {
-    this.uniforms.pickUnproject.value = view.unprojection
+  render(standIns: StandIn[], eye: Eye): void {
+    this.uniforms.pickUnproject.value = eye.unprojection
     this.uniforms.pickReversed.value = this.renderer.state.buffers.depth.getReversed()
-    this.staged(standIns, view, () => this.renderer.render(this.scene, view.frozen))
+    this.staged(standIns, eye, () => this.renderer.render(this.scene, eye.frozen))
   }
 
   /** Starts compiling, for the bound target, without waiting. */
-  compile(standIns: StandIn[], view: View): void {
+  compile(standIns: StandIn[], eye: Eye): void {
     // three compiles every entry of a list of materials, and ours have gaps.
     const single = standIns.map((standIn) => ({
       ...standIn,
       object: overlay(standIn.object, { material: standIn.material.material }),
     }))
-    this.staged(single, view, () => this.renderer.compile(this.scene, view.frozen))
+    this.staged(single, eye, () => this.renderer.compile(this.scene, eye.frozen))
   }
 
   dispose(): void {
@@ -146,14 +142,14 @@ export class Stage {
     this.twins.dispose()
   }
 
-  private staged(standIns: StandIn[], view: View, work: () => void): void {
+  private staged(standIns: StandIn[], eye: Eye, work: () => void): void {
     const { scene } = this
     const { fog = null, environment = null } = this.root as Partial<Scene>
     const lit = standIns.some(({ material }) => material.needsLights)
     const children = standIns.map(({ object }) => object)
     if (lit) {
       this.root.traverseVisible((object) => {
-        if ((object as Light).isLight && object.layers.test(view.camera.layers)) {
+        if ((object as Light).isLight && object.layers.test(eye.camera.layers)) {
           children.push(overlay(object, { children: [] }))
         }
       })
@@ -176,7 +172,11 @@ export class Stage {
     )
   }
 
-  private geometryFor(draw: Draw, variant: Variant, inUse: Map<BufferGeometry, number>): object {
+  private shapeFor(
+    draw: Draw,
+    variant: Variant,
+    inUse: Map<BufferGeometry, number>,
+  ): Record<string, unknown> & Pick<StandIn, 'regather'> {
     const { object, geometry, material, items, faces, features, count } = draw
     const aliases: Record<string, Attribute> = {}
     if (variant.feature && features) aliases.pickFeature = features
@@ -197,67 +197,46 @@ export class Stage {
     const { instanceMatrix, instanceColor = null } = (
       items ? twin.geometry.attributes : object
     ) as Partial<InstancedMesh>
-    return { geometry: twin.geometry, count, instanceMatrix, instanceColor }
+    const regather = items && (() => twin.mirror(draw, aliases))
+    return { geometry: twin.geometry, count, instanceMatrix, instanceColor, regather }
   }
 
+  /** The hooks with which a stand-in sets up its own draw. `last` is the one that ends the object's turn. */
   private hooksFor(
     { draw, first, perItem }: IdRange,
     pick: PickMaterial,
     purpose: Purpose,
     mask: boolean,
     last: boolean,
-    view: View,
+    eye: Eye,
   ): object {
-    const { renderer, uniforms } = this
-    const { object, geometry, material, part } = draw
-    const scene = this.root as Scene
-    const { camera } = view
+    const { renderer, uniforms, root } = this
     const slotBy = purpose === 'deep' ? slotRule(draw) : 0
-    const logDepth = view.logDepth ? Math.log2(((camera as { far?: number }).far ?? 0) + 1) : 0
-    // three's types call the last argument a Group, but it is a geometry's.
-    const call = (
-      owner: Object3D | Material,
-      name: 'onBeforeRender' | 'onAfterRender',
-      drawn: unknown,
-      group: unknown,
-    ): void => {
-      const hook: unknown = Reflect.get(owner, name)
-      if (DEFAULT_HOOKS.has(hook)) return
-      const effects = runHook(renderer, view, () => {
-        Reflect.apply(hook as () => void, owner, [renderer, scene, camera, geometry, drawn, group])
-      })
-      if (effects.clearedDepth && name === 'onBeforeRender') draw.onTop = true
-      if (purpose === 'highlight') return
-      if (effects.clearedStencil) renderer.clearStencil()
-      if (effects.clearedDepth && purpose === 'visible') renderer.clearDepth()
+    const named = draw.pickable && !mask
+    const forward = (when: 'onBeforeRender' | 'onAfterRender', group: unknown): void => {
+      const { depth, stencil } = forwardHooks(renderer, root, eye, draw, when, group)
+      if (depth && when === 'onBeforeRender') draw.onTop = true
+      if (depth && purpose === 'visible') renderer.clearDepth()
+      if (stencil && purpose !== 'highlight') renderer.clearStencil()
     }
-    const groupIn = (args: unknown[]): GeometryGroup | null =>
-      (args[5] as GeometryGroup | null) ?? draw.groups?.[0] ?? null
     return {
       onBeforeRender: (...args: unknown[]): void => {
         // Real frames may have chosen another level of detail since the part was culled.
-        if (part) part.cull(() => false, view.frozen, view.viewport.height)
-        else call(object, 'onBeforeRender', material, groupIn(args))
-        call(material, 'onBeforeRender', object, groupIn(args))
+        if (purpose !== 'highlight') draw.part?.cull(() => false, eye.frozen, eye.viewport.height)
+        forward('onBeforeRender', args[5])
         pick.refresh()
         Object.assign(pick.material, stateFor(draw, purpose, mask, this.hasStencil))
-        uniforms.pickDraw.value.set(
-          first,
-          perItem,
-          slotBy,
-          mask || !draw.pickable ? 0 : uniforms.pickPass.value,
-        )
-        // A mask works on the stencil whatever its alpha.
-        const least = mask || !draw.pickable ? -1e30 : leastAlpha(draw)
+        uniforms.pickDraw.value.set(first, perItem, slotBy, named ? uniforms.pickPass.value : 0)
         uniforms.pickLimits.value.set(
-          least,
-          purpose === 'visible' ? coveringAlpha(draw) : 2,
+          // A mask works on the stencil whatever its alpha.
+          named ? leastAlpha(draw) : ANY_ALPHA,
+          purpose === 'visible' ? coveringAlpha(draw) : NO_ALPHA,
           +draw.onTop,
-          logDepth,
+          eye.logDepth ? Math.log2(((eye.camera as { far?: number }).far ?? 0) + 1) : 0,
         )
       },
       onAfterRender: (...args: unknown[]): void => {
-        if (last) call(object, 'onAfterRender', material, groupIn(args))
+        if (last) forward('onAfterRender', args[5])
       },
     }
   }

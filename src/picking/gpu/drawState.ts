@@ -18,17 +18,22 @@ import type { Purpose } from './shaders.ts'
 
 const LEAST_ALPHA = 0.01
 const COVERING_ALPHA = 0.99
+/** Limits that every fragment reaches, and that none does. */
+export const ANY_ALPHA = -1e30
+export const NO_ALPHA = 2
 
 /** Fragments with less alpha are not hit. */
 export function leastAlpha({ material: { transparent, blending, alphaToCoverage }, hitArea }: Draw): number {
-  return (transparent || alphaToCoverage || blending === AdditiveBlending) && !hitArea ? LEAST_ALPHA : -1e30
+  return (transparent || alphaToCoverage || blending === AdditiveBlending) && !hitArea
+    ? LEAST_ALPHA
+    : ANY_ALPHA
 }
 
 /** Fragments with less alpha let what lies behind them show. */
 export function coveringAlpha({ material, hitArea }: Draw): number {
   const { transmission = 0, blending } = material as Material & { transmission?: number }
-  if (hitArea || transmission > 0 || (blending !== NormalBlending && blending !== NoBlending)) return 2
-  return material.transparent && blending === NormalBlending ? COVERING_ALPHA : -1e30
+  if (hitArea || transmission > 0 || (blending !== NormalBlending && blending !== NoBlending)) return NO_ALPHA
+  return material.transparent && blending === NormalBlending ? COVERING_ALPHA : ANY_ALPHA
 }
 
 export function writesStencil(material: Material): boolean {

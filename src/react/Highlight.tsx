@@ -1,0 +1,23 @@
+import { useThree } from '@react-three/fiber'
+import { useLayoutEffect, useState, type ReactNode } from 'react'
+import type { ColorRepresentation } from 'three'
+import { Highlighter } from '../picking/highlight/Highlighter.ts'
+import type { Marked } from '../picking/highlight/marked.ts'
+
+export interface HighlightProps {
+  /** A hit or a unit, a list of them, or nothing. One that `groupBy` gave marks its whole owner. */
+  of: Marked | readonly Marked[] | null | undefined
+  /** Default amber. */
+  color?: ColorRepresentation
+}
+
+/** Tints units as they are drawn, also where something covers them. It is never picked. */
+export function Highlight({ of, color = '#ffb020' }: HighlightProps): ReactNode {
+  const invalidate = useThree((state) => state.invalidate)
+  const [highlighter] = useState(() => new Highlighter())
+  useLayoutEffect(() => {
+    if (highlighter.mark(of ? [of].flat() : [], color)) invalidate()
+  }, [highlighter, of, color, invalidate])
+  useLayoutEffect(() => () => highlighter.dispose(), [highlighter])
+  return <primitive object={highlighter} />
+}
