@@ -21,6 +21,7 @@ export default defineConfig({
       'react-dom',
       'react-dom/client',
       'three',
+      'three/webgpu',
       'three-mesh-bvh',
       '@react-three/fiber',
       '@react-three/drei',
