@@ -3,6 +3,7 @@ import { render, renderHook } from '@testing-library/react'
 import {
   PickableScene,
   PickError,
+  PickMenu,
   PickProvider,
   useDeepPick,
   useHoverPick,
@@ -90,6 +91,16 @@ describe('with a fake picker and no WebGL', () => {
     void probe.current.pick({ x: 0, y: 0 })
     picker.answer(2, 'a')
     await eventually(() => probe.current.error).toBeNull()
+  })
+
+  test('<PickMenu> lists its hits', async () => {
+    const { picker } = mountFake(usePicker, [
+      <canvas key="canvas" />,
+      <PickMenu key="menu" label={(hit) => hit.key} />,
+    ])
+    await mouse.click(50, 50, 2)
+    picker.answer(0, 'door')
+    await eventually(() => document.querySelector('[role=menuitem]')?.textContent).toBe('door')
   })
 
   test('clicks and hovers on any canvas element reach it', async () => {

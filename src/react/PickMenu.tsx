@@ -1,0 +1,87 @@
+import { context } from '@react-three/fiber'
+import { useContext, useEffect, useState, type ReactElement } from 'react'
+import type { ColorRepresentation } from 'three'
+import type { PickOptions } from '../picking/Picker.ts'
+import type { PickHit } from '../units/hit.ts'
+import { guard, logFailure } from './failures.ts'
+import { Highlight } from './Highlight.tsx'
+import { openMenu } from './overlay/menu.ts'
+import { useScope } from './scope/context.ts'
+import type { Surface } from './scope/Surface.ts'
+import { useLatest } from './useLatest.ts'
+
+export interface PickMenuProps<T = unknown> extends Pick<PickOptions, 'radius' | 'filter' | 'groupBy'> {
+  /** The most rows, from 1 to 1024. Default 10. */
+  depth?: number
+  /** A row's text, which is never read as HTML. Default: the owner's name or type, and the unit's number. */
+  label?: (hit: PickHit<T>) => string
+  /** Gets the hit of the chosen row. Default: none. */
+  onSelect?: (hit: PickHit<T>) => void
+  /** Gets the hit of the row that the pointer or the keyboard is on, and null on closing. Default: none. */
+  onHover?: (hit: PickHit<T> | null) => void
+  /** The colour that marks the row's unit in the scene. Default: that of `<Highlight>`. */
+  color?: ColorRepresentation
+  /** Added to the menu's class, `pick-menu`. Rows are `pick-menu-item`, and the active one has focus. */
+  className?: string
+  /** What a screen reader calls the menu. Default "Select other". */
+  'aria-label'?: string
+}
+
+function defaultLabel({ owner, object, instanceId, batchId, index, featureId }: PickHit): string {
+  const number = owner === object ? (featureId ?? instanceId ?? batchId ?? index) : undefined
+  return `${owner.name || object.name || owner.type}${number === undefined ? '' : ` ${number}`}`
+}
+
+/** The "select other" list of CAD tools: everything under a right click or a long press. It goes in the scene. */
+export function PickMenu<T = unknown>(props: PickMenuProps<T>): ReactElement | null {
+  const scope = useScope('<PickMenu>')
+  const latest = useLatest(props)
+  const [active, setActive] = useState<PickHit<T> | null>(null)
+
+  useEffect(() => {
+    /** The gesture whose pick is under way. Any later press withdraws it. */
+    let asking: MouseEvent | undefined
+    let close: (() => void) | undefined
+
+    function hover(hit: PickHit<T> | null): void {
+      setActive(hit)
+      guard(() => latest.current.onHover?.(hit))
+    }
+
+    async function open(event: MouseEvent, surface: Surface): Promise<void> {
+      close?.()
+      asking = event
+      const { depth = 10, radius, filter, groupBy } = latest.current
+      const point = surface.locate(event)
+      if (!point) return
+      const { hits } = await surface.picker.pick<T>({ ...point, depth, radius, filter, groupBy })
+      if (asking !== event || hits.length === 0) return
+
+      const { label = defaultLabel, className, 'aria-label': name = 'Select other' } = latest.current
+      close = openMenu(surface, {
+        at: event,
+        labels: hits.map((hit) => label(hit)),
+        name,
+        className,
+        onActive: (row) => hover(hits[row]),
+        onClose(row) {
+          hover(null)
+          if (row !== undefined) guard(() => latest.current.onSelect?.(hits[row]))
+        },
+      })
+    }
+
+    const stops = [
+      scope.onGesture('contextmenu', (event, surface) => void open(event, surface).catch(logFailure)),
+      scope.onPress((event) => event.type === 'pointerdown' && (asking = undefined)),
+    ]
+    return () => {
+      stops.forEach((stop) => stop())
+      asking = undefined
+      close?.()
+    }
+  }, [scope, latest])
+
+  // Under a test's fake picker there is no scene to mark.
+  return useContext(context) && <Highlight of={active} color={props.color} />
+}

@@ -1,0 +1,121 @@
+import type { ClientPoint, Surface } from '../scope/Surface.ts'
+import { showOverlay } from './showOverlay.ts'
+
+export interface MenuOptions {
+  at: ClientPoint
+  labels: string[]
+  /** What a screen reader calls the menu. */
+  name: string
+  className: string | undefined
+  onActive(row: number): void
+  /** Called once, after the menu is gone, with the chosen row if there is one. */
+  onClose(row: number | undefined): void
+}
+
+/** `:where` has no specificity, so any rule of the user's wins. */
+const STYLE = `
+:where(.pick-menu){position:fixed;inset:auto;z-index:2147483647;box-sizing:border-box;margin:0;padding:4px;
+min-width:160px;max-width:min(360px,100vw);max-height:min(480px,100vh);overflow:auto;border:1px solid #8884;
+border-radius:8px;background:#1c2029;color:#eef1f6;box-shadow:0 8px 24px #0006;font:13px/1.4 system-ui,sans-serif;
+user-select:none;-webkit-user-select:none}
+:where(.pick-menu-item){padding:6px 10px;border-radius:5px;overflow:hidden;white-space:nowrap;
+text-overflow:ellipsis;cursor:pointer;outline:1px solid transparent}
+:where(.pick-menu-item:focus){background:#2563eb;color:#fff}
+@media (forced-colors:active){:where(.pick-menu-item:not(:focus)){outline:0}}
+@media (pointer:coarse){:where(.pick-menu-item){padding-block:12px}}`
+
+/** CSS pixels between the pointer and the menu, so that a finger does not lift onto a row. */
+const GAP = 4
+
+/** Input on the menu is not the scene's, even where R3F listens on an ancestor. */
+const CONTAINED = [
+  'pointerdown',
+  'pointermove',
+  'pointerup',
+  'click',
+  'dblclick',
+  'contextmenu',
+  'wheel',
+  'keydown',
+]
+
+/** Opens a menu of plain-text rows, with the roles and keys of the ARIA menu pattern. Returns its `close`. */
+export function openMenu(surface: Surface, options: MenuOptions): () => void {
+  const { document = globalThis.document } = surface
+  const view = document.defaultView ?? window
+  const focusedBefore = document.activeElement as HTMLElement | null
+  // A constructed sheet passes a content security policy that forbids inline styles.
+  const sheet = new view.CSSStyleSheet()
+  sheet.replaceSync(STYLE)
+  document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet]
+
+  const menu = document.createElement('div')
+  menu.className = `pick-menu ${options.className ?? ''}`.trim()
+  menu.role = 'menu'
+  menu.ariaLabel = options.name
+  const rows = options.labels.map((label, row) => {
+    const item = menu.appendChild(document.createElement('div'))
+    Object.assign(item, { className: 'pick-menu-item', role: 'menuitem', tabIndex: -1, textContent: label })
+    item.onpointermove = () => activate(row)
+    item.onfocus = () => activate(row)
+    item.onclick = () => close(row)
+    return item
+  })
+  let active = -1
+
+  function activate(row: number): void {
+    if (row === active || row < 0) return
+    active = row
+    rows[row].focus()
+    options.onActive(row)
+  }
+
+  function close(row?: number): void {
+    if (!menu.isConnected) return
+    const hadFocus = menu.contains(document.activeElement)
+    document.removeEventListener('pointerdown', closeIfOutside, true)
+    document.removeEventListener('wheel', closeIfOutside, true)
+    document.adoptedStyleSheets = document.adoptedStyleSheets.filter((other) => other !== sheet)
+    menu.remove()
+    if (hadFocus) focusedBefore?.focus({ preventScroll: true })
+    options.onClose(row)
+  }
+
+  function closeIfOutside(event: Event): void {
+    if (!event.composedPath().includes(menu)) close()
+  }
+
+  /** The next row whose label starts with a typed letter. */
+  function rowStartingWith(letter: string): number {
+    const matches = (label: string): boolean => label.toLowerCase().startsWith(letter.toLowerCase())
+    const next = options.labels.findIndex((label, row) => row > active && matches(label))
+    return next < 0 ? options.labels.findIndex(matches) : next
+  }
+
+  menu.onkeydown = (event) => {
+    const { key } = event
+    if (key === 'ArrowDown') activate((active + 1) % rows.length)
+    else if (key === 'ArrowUp') activate((active + rows.length - 1) % rows.length)
+    else if (key === 'Home') activate(0)
+    else if (key === 'End') activate(rows.length - 1)
+    else if (key === 'Enter' || key === ' ') close(active)
+    else if (key === 'Escape' || key === 'Tab') close()
+    else if (key.length === 1 && !event.ctrlKey && !event.metaKey) activate(rowStartingWith(key))
+    else return
+    event.preventDefault()
+  }
+  menu.oncontextmenu = (event) => event.preventDefault()
+  for (const type of CONTAINED) menu.addEventListener(type, (event) => event.stopPropagation())
+  document.addEventListener('pointerdown', closeIfOutside, true)
+  document.addEventListener('wheel', closeIfOutside, true)
+
+  showOverlay(menu, surface)
+  const { clientWidth, clientHeight } = document.documentElement
+  const fit = (at: number, size: number, room: number): string =>
+    `${Math.max(0, at + GAP + size <= room ? at + GAP : at - GAP - size)}px`
+  menu.style.left = fit(options.at.clientX, menu.offsetWidth, clientWidth)
+  menu.style.top = fit(options.at.clientY, menu.offsetHeight, clientHeight)
+  activate(0)
+
+  return () => close()
+}
