@@ -1,14 +1,6 @@
 import { Hud, Line, OrthographicCamera, Point, Points } from '@react-three/drei'
 import { Pickable, SplatTerrain } from 'pickable-scene'
-import {
-  BatchedMesh,
-  BufferAttribute,
-  Matrix4,
-  Mesh,
-  MeshBasicMaterial,
-  PlaneGeometry,
-  Raycaster,
-} from 'three'
+import { BatchedMesh, BufferAttribute, Matrix4, Mesh, MeshBasicMaterial, PlaneGeometry } from 'three'
 import { expect, test, vi } from 'vitest'
 import { mouse } from '../mouse.ts'
 import { eventually, frames, mountScene, Quad, settled, spyOnPicks } from '../scene.tsx'
@@ -20,7 +12,7 @@ function clickLog() {
   const log = []
   return {
     onClick: (event) => log.push(event.object.name),
-    async at(x, y) {
+    at: async (x, y) => {
       await mouse.click(x, y)
       return log.splice(0)
     },
@@ -56,7 +48,7 @@ test("a click's handler runs within the DOM event, with data, and finds the rayc
     seen.push([
       event.nativeEvent.eventPhase,
       event.data,
-      three().raycaster.intersectObject,
+      Object.hasOwn(three().raycaster, 'intersectObject'),
       three().events.filter,
     ])
   const { three } = await mountScene(
@@ -67,7 +59,7 @@ test("a click's handler runs within the DOM event, with data, and finds the rayc
     GPU,
   )
   await mouse.click(100, 100)
-  const expected = [Event.BUBBLING_PHASE, 'door', new Raycaster().intersectObject, undefined]
+  const expected = [Event.BUBBLING_PHASE, 'door', false, undefined]
   expect(seen).toEqual([expected, expected])
 })
 
