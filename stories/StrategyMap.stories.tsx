@@ -1,0 +1,105 @@
+import { MapControls } from '@react-three/drei'
+import { invalidate } from '@react-three/fiber'
+import type { Meta, StoryObj } from '@storybook/react-vite'
+import { Highlight, Pickable, PickableScene, PickProvider, SplatTerrain } from 'pickable-scene'
+import { useDeepPick, useRegionPick, type Terrain, type Unit } from 'pickable-scene'
+import { useRef, useState, type ReactElement } from 'react'
+import type { Object3D, Vector3 } from 'three'
+import { Panel } from './stage/Panel.tsx'
+import { Army, type Orders, type Soldier } from './strategy/Army.tsx'
+import { Builder } from './strategy/Builder.tsx'
+import { Tower } from './strategy/Tower.tsx'
+import { createValley, GROUND } from './strategy/valley.ts'
+
+interface Args {
+  soldiers: number
+  maxSlope: number
+}
+
+const SKY = '#b9d3e8'
+const isSoldier = (object: Object3D): boolean => object.name === 'army'
+
+function Game({ soldiers, maxSlope }: Args): ReactElement {
+  const [heightmap] = useState(createValley)
+  const [terrain, setTerrain] = useState<Terrain | null>(null)
+  const [selection, setSelection] = useState<Unit<Soldier>[]>([])
+  const [towers, setTowers] = useState<Vector3[]>([])
+  const [building, setBuilding] = useState(false)
+  const orders = useRef<Orders>(null)
+
+  useRegionPick<Soldier>({ shape: 'lasso', through: true, filter: isSoldier, onPick: setSelection })
+  useDeepPick<Soldier>(1, { enabled: !building, radius: 8, filter: isSoldier, onPick: setSelection })
+  useDeepPick(1, {
+    on: 'contextmenu',
+    filter: (object) => object === terrain,
+    onPick([ground]) {
+      if (ground) orders.current?.march(selection, ground.point)
+      invalidate()
+    },
+  })
+
+  return (
+    <>
+      <PickableScene frameloop="demand" camera={{ position: [-15, 185, 285], fov: 40, near: 5, far: 2000 }}>
+        <color attach="background" args={[SKY]} />
+        <fog attach="fog" args={[SKY, 350, 800]} />
+        <hemisphereLight args={['#dfeaff', '#4f4a38', 1.2]} />
+        <directionalLight position={[-200, 160, 90]} intensity={2.2} color="#fff3dd" />
+        <MapControls makeDefault target={[-15, 0, 25]} maxPolarAngle={1.3} />
+        <SplatTerrain ref={setTerrain} heightmap={heightmap} {...GROUND} />
+        <Pickable disabled>
+          <mesh rotation-x={-Math.PI / 2} position-z={-40}>
+            <circleGeometry args={[70]} />
+            <meshLambertMaterial color="#3d8fc9" transparent opacity={0.85} />
+          </mesh>
+        </Pickable>
+        {terrain && <Army ref={orders} count={soldiers} terrain={terrain} />}
+        <Highlight of={selection} color="#ffe14d" />
+        {towers.map((place, i) => (
+          <Tower key={i} position={place} />
+        ))}
+        {terrain && building && (
+          <Builder
+            ground={terrain}
+            maxSlope={maxSlope}
+            onBuild={(place) => setTowers((old) => [...old, place])}
+          />
+        )}
+      </PickableScene>
+      <Panel title="Strategy map">
+        <p>Shift-drag a lasso round soldiers, or click one. Right-click the ground to send them there.</p>
+        <button aria-pressed={building} onClick={() => setBuilding(!building)}>
+          Build towers
+        </button>
+        <h2>Selected</h2>
+        {['Blue', 'Red'].map((side) => (
+          <label key={side}>
+            {side}
+            <small>{selection.filter(({ data }) => data.side === side).length}</small>
+          </label>
+        ))}
+      </Panel>
+    </>
+  )
+}
+
+/** A game's whole selection layer: thousands of units on a terrain, a lasso, orders, and a building to place. */
+const meta: Meta<Args> = {
+  title: 'Applications/Strategy map',
+  args: { soldiers: 3000, maxSlope: 20 },
+  argTypes: {
+    soldiers: { control: { type: 'range', min: 200, max: 4000, step: 200 } },
+    maxSlope: {
+      description: 'The steepest ground that takes a tower, in degrees.',
+      control: { type: 'range', min: 0, max: 60 },
+    },
+  },
+  render: (args) => (
+    <PickProvider>
+      <Game key={args.soldiers} {...args} />
+    </PickProvider>
+  ),
+}
+export default meta
+
+export const StrategyMap: StoryObj<Args> = { name: 'Strategy map' }

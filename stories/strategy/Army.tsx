@@ -1,0 +1,90 @@
+import { useFrame } from '@react-three/fiber'
+import { Pickable, type Terrain, type Unit } from 'pickable-scene'
+import { useImperativeHandle, useLayoutEffect, useMemo, useRef, type ReactElement, type Ref } from 'react'
+import { Color, ConeGeometry, Matrix4, Vector2, type InstancedMesh, type Vector3 } from 'three'
+
+export interface Soldier {
+  side: 'Blue' | 'Red'
+  place: Vector2
+  goal?: Vector2
+}
+
+export interface Orders {
+  march(units: Unit<Soldier>[], to: Vector3): void
+}
+
+const SPACING = 2.4
+/** Metres a second. */
+const SPEED = 30
+const COMPANY = 100
+const BODY = new ConeGeometry(0.8, 2.6, 5).translate(0, 1.3, 0)
+const COLORS = { Blue: new Color('#2f6fed'), Red: new Color('#e5484d') }
+
+/** The place of one member in a square formation, from its centre. */
+function inFormation(member: number, count: number): Vector2 {
+  const side = Math.ceil(Math.sqrt(count))
+  return new Vector2(member % side, Math.floor(member / side))
+    .subScalar((side - 1) / 2)
+    .multiplyScalar(SPACING)
+}
+
+function muster(count: number): Soldier[] {
+  return Array.from({ length: count }, (_, i) => {
+    const company = Math.floor(i / COMPANY)
+    const [sign, number] = [company % 2 ? 1 : -1, company >> 1]
+    const centre = new Vector2(sign * (42 + 29 * Math.floor(number / 5)), 10 + 29 * (number % 5))
+    return { side: sign < 0 ? 'Blue' : 'Red', place: inFormation(i % COMPANY, COMPANY).add(centre) }
+  })
+}
+
+/** Both sides' soldiers as one InstancedMesh. Each hit carries its `Soldier` as `data`. */
+export function Army({
+  count,
+  terrain,
+  ref,
+}: {
+  count: number
+  terrain: Terrain
+  ref: Ref<Orders>
+}): ReactElement {
+  const mesh = useRef<InstancedMesh>(null!)
+  const soldiers = useMemo(() => muster(count), [count])
+  const stand = useMemo(() => {
+    const matrix = new Matrix4()
+    return ({ place: { x, y: z } }: Soldier, i: number): void => {
+      mesh.current.setMatrixAt(i, matrix.makeTranslation(x, terrain.sample(x, z)?.altitude ?? 0, z))
+      mesh.current.instanceMatrix.needsUpdate = true
+    }
+  }, [terrain])
+
+  useLayoutEffect(() => {
+    soldiers.forEach(stand)
+    soldiers.forEach(({ side }, i) => mesh.current.setColorAt(i, COLORS[side]))
+  }, [soldiers, stand])
+
+  useImperativeHandle(ref, () => ({
+    march(units, to) {
+      units.forEach(({ data }, i) => (data.goal = inFormation(i, units.length).add({ x: to.x, y: to.z })))
+    },
+  }))
+
+  useFrame(({ invalidate }, delta) => {
+    const stride = SPEED * Math.min(delta, 0.2)
+    soldiers.forEach((soldier, i) => {
+      if (!soldier.goal) return
+      const left = soldier.place.distanceTo(soldier.goal)
+      soldier.place.lerp(soldier.goal, left > stride ? stride / left : 1)
+      if (left <= stride) soldier.goal = undefined
+      stand(soldier, i)
+      invalidate()
+    })
+  })
+
+  return (
+    <Pickable data={({ instanceId = 0 }) => soldiers[instanceId]}>
+      <instancedMesh ref={mesh} name="army" args={[BODY, undefined, count]} frustumCulled={false}>
+        <meshLambertMaterial flatShading />
+      </instancedMesh>
+    </Pickable>
+  )
+}
