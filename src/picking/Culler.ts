@@ -3,6 +3,7 @@ import type {
   LineBasicMaterial,
   Material,
   Mesh,
+  Object3D,
   Points,
   PointsMaterial,
   ShaderMaterial,
@@ -17,6 +18,7 @@ import {
   touchedTriangles,
   touchesObject,
 } from '../spatial/cull.ts'
+import { skipMisses } from '../spatial/skipMisses.ts'
 import { batchMembers } from '../spatial/threeInternals.ts'
 import { verticesOf } from '../spatial/Vertices.ts'
 import type { Part } from '../units/part.ts'
@@ -66,6 +68,11 @@ export class Culler {
     this.rect = rect
     this.seesShaders = seesShaders
     this.beam = view.beam(rect, 0)
+  }
+
+  /** The place of the first object from `start` on that needs a closer look, or the length of the list. */
+  skip(objects: Object3D[], start: number): number {
+    return this.bent ? start : skipMisses(this.beam.planes, objects, start, isRigid)
   }
 
   /** Undefined when nothing of it can reach the pixels. `promised` is its `boundsPadding`. */
@@ -156,6 +163,12 @@ export class Culler {
 }
 
 const isWire = (material: Material | undefined): boolean => material !== undefined && isWireframe(material)
+
+/** Whether it fills its geometry's triangles and does nothing else. */
+function isRigid(material: Material | Material[]): boolean {
+  if (Array.isArray(material)) return material.every(isRigid)
+  return !!material && !material.stencilWrite && !isWireframe(material) && reachOf(material, Infinity) === 0
+}
 
 /** All that the object draws. */
 export function wholeOf(object: Drawn): Survivors | undefined {

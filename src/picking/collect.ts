@@ -24,7 +24,7 @@ const usesStencil = (materials: Material | Material[]): boolean =>
 export function collectDraws(
   root: Object3D,
   view: View,
-  culler: Pick<Culler, 'cull' | 'cullPart' | 'isLeftOut'>,
+  culler: Pick<Culler, 'cull' | 'cullPart' | 'isLeftOut' | 'skip'>,
   { filter, groupBy }: QueryOptions,
 ): Draw[] {
   const draws: Draw[] = []
@@ -75,7 +75,9 @@ export function collectDraws(
     if (children.length === 0) return
     const levels = (object as LOD).isLOD ? (object as LOD).levels : undefined
     const level = levels && activeLevel(object as LOD, view.frozen)
-    for (const child of children) {
+    for (let at = 0; at < children.length; at++) {
+      if (!overrideMaterial && (at = culler.skip(children, at)) === children.length) return
+      const child = children[at]
       if (!levels?.some((entry) => entry.object === child)) visit(child, state, child.visible)
       else if (child === level) visit(child, state, true)
     }

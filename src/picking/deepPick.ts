@@ -2,15 +2,15 @@ import { candidatesIn, type Context } from './Context.ts'
 import { castSamples } from './cpu.ts'
 import { describeHit } from './describe.ts'
 import type { Draw } from './draw.ts'
-import type { Backend, Job } from './gpu/Backend.ts'
+import type { Backend } from './gpu/Backend.ts'
 import { isThin } from './kinds.ts'
-import { frontUnits, type Sample } from './order.ts'
+import { frontUnits, type Frontier, type Sample } from './order.ts'
 import type { PickResult } from './Picker.ts'
 import type { FullPickRequest } from './request.ts'
-import { readLedger, type Aim } from './samples.ts'
-import { Numbering, planTile } from './slots.ts'
+import { isBefore, readLedger, type Aim } from './samples.ts'
+import { Numbering, planTile, type Tile } from './slots.ts'
 import type { Steps } from './steps.ts'
-import { intersect, type View } from './View.ts'
+import { intersect, type PixelRect, type View } from './View.ts'
 
 interface Found {
   front: Sample[]
@@ -26,26 +26,67 @@ export function aimAt(view: View, x: number, y: number, radius: number): Aim {
   return { view, x, y, radius, window }
 }
 
-/** Rounds of passes, each round twice as long as the last, until the front `depth` units are certain. */
+/** A piece of the window, and what has been seen in it. */
+interface Patch {
+  window: PixelRect
+  passes: number
+  samples: Sample[]
+  /** Missing once all of it is known. */
+  frontier?: Frontier
+}
+
+function halves({ x, y, width, height }: PixelRect): PixelRect[] {
+  const [left, low] = width > height ? [width >> 1, height] : [width, height >> 1]
+  const rest =
+    width > height
+      ? { x: x + left, y, width: width - left, height }
+      : { x, y: y + low, width, height: height - low }
+  return [{ x, y, width: left, height: low }, rest]
+}
+
+/**
+ * Searches until the front `depth` units are certain. Each round repeats the patch that is most in doubt with
+ * twice the passes or, where the ledger would not hold them, in two halves, which each have more slots.
+ */
 function* search(context: Context, gpu: Backend, draws: Draw[], aim: Aim, depth: number): Steps<Found> {
-  const { view, window } = aim
+  const { view } = aim
   const { stats, blocking } = context
   const numbering = new Numbering(draws, false)
-  const tile = planTile(numbering, depth, window.width, window.height)
-  const job: Job = { numbering, purpose: 'deep', view, window, blocking, unlinked: new Set() }
+  const unlinked = new Set<Draw>()
   const thinMayHide = aim.radius > 0 && draws.some(({ object, material }) => isThin(object, material))
-  const most = Math.min(tile.enough, gpu.mostPasses(tile))
-  for (let passes = Math.min(tile.passes, most); ; passes = Math.min(2 * passes, most)) {
-    const words = yield* gpu.peel(job, tile, passes)
+  const tileFor = ({ width, height }: PixelRect): Tile => planTile(numbering, depth, width, height)
+
+  function* look(window: PixelRect, wanted?: number): Steps<Patch> {
+    const tile = tileFor(window)
+    const passes = Math.min(wanted ?? tile.passes, tile.enough, gpu.mostPasses(tile))
+    const words = yield* gpu.peel(
+      { numbering, purpose: 'deep', view, window, blocking, unlinked },
+      tile,
+      passes,
+    )
     stats.passes += passes
     stats.readbacks++
-    const { samples, frontier } = readLedger(words, tile, numbering, aim, gpu.subpixel)
-    context.warnUnlinked(job.unlinked)
-    const all = samples.concat(castSamples(job.unlinked, aim, context.renderer))
-    const exhausted = !frontier || passes === tile.enough
-    const front = frontUnits(all, depth, exhausted ? undefined : frontier, thinMayHide)
-    const complete = exhausted || front.length === depth
-    if (complete || passes === most || context.isOutOfTime()) return { front, complete }
+    const { samples, frontier } = readLedger(words, tile, numbering, { ...aim, window }, gpu.subpixel)
+    return { window, passes, samples, frontier: passes === tile.enough ? undefined : frontier }
+  }
+
+  const patches = new Set([yield* look(aim.window)])
+  context.warnUnlinked(unlinked)
+  const cast = castSamples(unlinked, aim, context.renderer)
+  for (;;) {
+    let doubtful: Patch | undefined
+    for (const patch of patches)
+      if (patch.frontier && isBefore(patch.frontier, doubtful?.frontier)) doubtful = patch
+    const seen = cast.concat(...[...patches].map(({ samples }) => samples))
+    const front = frontUnits(seen, depth, doubtful?.frontier, thinMayHide)
+    if (!doubtful || front.length === depth) return { front, complete: true }
+    const { window, passes } = doubtful
+    const hasRoom = passes < gpu.mostPasses(tileFor(window))
+    if (context.isOutOfTime() || (!hasRoom && window.width * window.height === 1))
+      return { front, complete: false }
+    patches.delete(doubtful)
+    if (hasRoom) patches.add(yield* look(window, 2 * passes))
+    else for (const half of halves(window)) patches.add(yield* look(half, passes))
   }
 }
 

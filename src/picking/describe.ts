@@ -92,6 +92,8 @@ export function describeHit<T>(sample: Sample, view: View): PickHit<T> {
     point,
     distance: 0,
   })
+  // three gives a line's segment as `index`, which for a unit means a point.
+  if (isLine(draw.object)) delete hit.index
   if (!crossing) {
     if (normal) hit.worldNormal = facing(normal.clone().transformDirection(view.toWorld), ray)
     if (draw.part) draw.part.describe(hit)

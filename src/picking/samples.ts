@@ -75,7 +75,7 @@ interface Seen {
   onTop: boolean
 }
 
-const isBefore = (a: Frontier, b: Frontier | undefined): boolean =>
+export const isBefore = (a: Frontier, b: Frontier | undefined): boolean =>
   !b || (a.pixelDistance - b.pixelDistance || +b.onTop - +a.onTop || a.depth - b.depth) < 0
 
 /** Each unit's best sample, and the front of the last pass unless that was empty. */

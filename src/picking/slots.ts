@@ -9,7 +9,7 @@ import { isBatched } from './kinds.ts'
 const HASHED_SLOTS = [61, 251, 1021, 4093, 16381]
 /** The pixels of a tile: what is read back for each pass, at 32 bytes each. */
 const TILE_AREA = 65536
-const LARGEST_TILE_AREA = 16 * TILE_AREA
+const LARGEST_TILE_AREA = 4 * TILE_AREA
 const MAX_ID = 2 ** 32 - 1
 
 /** A draw's ids run from `first`, with `perItem` of them for each item. */

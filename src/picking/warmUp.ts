@@ -23,6 +23,7 @@ export function* compileAll({ scene, view, gpu }: Context): Steps<void> {
       },
       cullPart: (mesh) => (hasInstances(mesh.geometry) ? FIRST : {}),
       isLeftOut: () => false,
+      skip: (_, start) => start,
     },
     {},
   )

@@ -1,4 +1,4 @@
-import { GLSL3, Material, NormalBlending, UniformsLib, UniformsUtils } from 'three'
+import { GLSL3, Material, NoBlending, NormalBlending, UniformsLib, UniformsUtils } from 'three'
 import type { IUniform, ShaderMaterial, WebGLProgramParametersWithUniforms, WebGLRenderer } from 'three'
 import { compiledState, OWN_LISTENERS } from '../../spatial/threeInternals.ts'
 import { isStock } from '../stock.ts'
@@ -62,6 +62,8 @@ export class PickMaterial {
       transmission: 0,
       forceSinglePass: true,
       visible: true,
+      // Each draw sets its own, but a program's key depends on it, also when it is compiled ahead.
+      blending: NoBlending,
       onBeforeRender: () => {},
       customProgramCacheKey: () => `${source.customProgramCacheKey()}${key}${isOpaque()}`,
       onBeforeCompile: (parameters: WebGLProgramParametersWithUniforms) => {
