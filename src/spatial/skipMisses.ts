@@ -32,6 +32,29 @@ function fillRow(row: number, geometry: BufferGeometry): void {
   }
 }
 
+/** The cheapest bound on how far a matrix stretches a length, squared: for a uniform scale, 3 times too large. */
+function sumOfSquares(m: number[]): number {
+  return (
+    m[0] * m[0] +
+    m[1] * m[1] +
+    m[2] * m[2] +
+    (m[4] * m[4] + m[5] * m[5] + m[6] * m[6]) +
+    (m[8] * m[8] + m[9] * m[9] + m[10] * m[10])
+  )
+}
+
+/** A closer bound, which is exact for a rotated and scaled object. */
+function stretchSquared(m: number[]): number {
+  const xy = Math.abs(m[0] * m[4] + m[1] * m[5] + m[2] * m[6])
+  const xz = Math.abs(m[0] * m[8] + m[1] * m[9] + m[2] * m[10])
+  const yz = Math.abs(m[4] * m[8] + m[5] * m[9] + m[6] * m[10])
+  return Math.max(
+    m[0] * m[0] + m[1] * m[1] + m[2] * m[2] + xy + xz,
+    m[4] * m[4] + m[5] * m[5] + m[6] * m[6] + xy + yz,
+    m[8] * m[8] + m[9] * m[9] + m[10] * m[10] + xz + yz,
+  )
+}
+
 /**
  * Passes over plain, childless meshes that are sure to lie outside `planes`. Returns the place of the first
  * object from `start` on that needs a closer look, or the length of the list.
@@ -66,8 +89,7 @@ export function skipMisses(
   let offCenter = false
   for (let at = start; at < objects.length; at++) {
     const mesh = objects[at] as Mesh
-    if (mesh.raycast !== plainRaycast || mesh.children.length > 0 || mesh.morphTargetInfluences !== undefined)
-      return at
+    if (mesh.raycast !== plainRaycast || mesh.children.length > 0) return at
     if (isRigid !== undefined && mesh.material !== rigid) {
       if (!isRigid(mesh.material)) return at
       rigid = mesh.material
@@ -75,7 +97,7 @@ export function skipMisses(
     if (mesh.geometry !== geometry) {
       geometry = mesh.geometry
       const position = geometry.attributes.position as BufferAttribute | undefined
-      if (position === undefined) return at
+      if (position === undefined || geometry.morphAttributes.position !== undefined) return at
       const row = (geometry.id & (MOST_ROWS - 1)) * ROW
       if (
         row >= spheres.length ||
@@ -101,23 +123,18 @@ export function skipMisses(
       y += m[1] * centerX + m[5] * centerY + m[9] * centerZ
       z += m[2] * centerX + m[6] * centerY + m[10] * centerZ
     }
-    const reachSquared =
-      radiusSquared *
-      (m[0] * m[0] +
-        m[1] * m[1] +
-        m[2] * m[2] +
-        (m[4] * m[4] + m[5] * m[5] + m[6] * m[6]) +
-        (m[8] * m[8] + m[9] * m[9] + m[10] * m[10]))
+    const reachSquared = radiusSquared * sumOfSquares(m)
     const u = ux * x + uy * y + uz * z + uw
     const v = vx * x + vy * y + vz * z + vw
     if (isRay) {
-      if (!(u * u + v * v > reachSquared)) return at
-      continue
+      const gapSquared = u * u + v * v
+      if (gapSquared > reachSquared || gapSquared > radiusSquared * stretchSquared(m)) continue
+      return at
     }
     // The lesser of the two distances, with no branch to mispredict.
     const depth = (u + v - Math.abs(u - v)) / 2 + slack * (Math.abs(x) + Math.abs(y) + Math.abs(z))
     if (depth * Math.abs(depth) < -reachSquared) continue
-    if (planes.touchesSphere(x, y, z, Math.sqrt(reachSquared))) return at
+    if (planes.touchesSphere(x, y, z, Math.sqrt(radiusSquared * stretchSquared(m)))) return at
   }
   return objects.length
 }

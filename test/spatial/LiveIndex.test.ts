@@ -142,8 +142,9 @@ function runInNode(body) {
     import { raycastNearest } from './src/raycast/index.ts'
     const make = () => new Mesh(new PlaneGeometry(2, 2, 100, 100).translate(0, 0, -1))
     ${body}`
-  const flags = ['--import=tsx', '--expose-gc', '--input-type=module', '--eval']
-  return execFileSync(process.execPath, [...flags, script]).toString()
+  // A compiler that works on another thread holds on to the objects of the function that it compiles.
+  const flags = ['--import=tsx', '--expose-gc', '--no-concurrent-recompilation', '--input-type=module']
+  return execFileSync(process.execPath, [...flags, '--eval', script]).toString()
 }
 
 test('background work does not keep Node alive', () => {
