@@ -37,7 +37,7 @@ export const Island: StoryObj<IslandSceneProps> = {
     debug,
   },
   parameters: only('seed', 'trees', 'blendRadius', 'biomeBlend', 'heightBlend', 'noise', 'debug'),
-  render: (args) => <IslandScene {...args} camera={[170, 370, 1020]} target={[22, 5, 45]} />,
+  render: (args) => <IslandScene {...args} camera={[150, 345, 900]} target={[18, 0, 55]} />,
 }
 
 /** The terrain follows edits to its `TextureDatabase`. A rule redoes the splat map and nothing else. */
