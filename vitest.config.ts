@@ -7,6 +7,7 @@ import { pointerCommands } from './test/support/pointerCommands.ts'
 
 const BROWSER_TESTS = 'test/**/*.browser.test.{ts,tsx}'
 const DATA_TESTS = 'test/data/**'
+const PACKAGE_TESTS = 'test/package/**'
 const base = './vite.config.ts'
 
 /** Each project in a browser has its own group: software renderers use every core, so they take turns. */
@@ -41,7 +42,7 @@ export default defineConfig({
           name: 'node',
           testTimeout: 60_000,
           include: ['test/**/*.test.{ts,tsx}'],
-          exclude: [BROWSER_TESTS, DATA_TESTS],
+          exclude: [BROWSER_TESTS, DATA_TESTS, PACKAGE_TESTS],
         },
       },
       {
@@ -53,6 +54,15 @@ export default defineConfig({
         extends: base,
         publicDir: '../shared/data',
         test: { ...inBrowser('data', 3), setupFiles, include: ['test/data/**/*.test.{ts,tsx}'] },
+      },
+      {
+        test: {
+          name: 'package',
+          testTimeout: 600_000,
+          hookTimeout: 900_000,
+          sequence: { groupOrder: 4 },
+          include: [`${PACKAGE_TESTS}/*.test.ts`],
+        },
       },
     ],
   },

@@ -1,5 +1,33 @@
 'use client'
 
-export * from './core.ts'
-export * from './react/index.ts'
-export * from './react/terrain/index.ts'
+// Next.js refuses `export *` in a 'use client' module, so values are named one by one.
+export type * from './core.ts'
+export type * from './react/index.ts'
+export type * from './react/terrain/index.ts'
+export {
+  createPicker,
+  createTerrain,
+  interpolateAttribute,
+  loadHeightmap,
+  PickError,
+  raycastAll,
+  raycastAny,
+  raycastNearest,
+  setPickOptions,
+  TerrainError,
+  TextureDatabase,
+} from './core.ts'
+export {
+  Highlight,
+  Pickable,
+  PickableScene,
+  Picking,
+  PickMenu,
+  PickProvider,
+  useDeepPick,
+  useHoverPick,
+  usePicker,
+  useRaycast,
+  useRegionPick,
+} from './react/index.ts'
+export { SplatTerrain } from './react/terrain/index.ts'

@@ -1,0 +1,33 @@
+import { PickableScene, PickProvider, SplatTerrain, useDeepPick } from 'pickable-scene'
+
+function HitList() {
+  const { hits } = useDeepPick(5)
+  const names = hits.map(({ object, terrain }) =>
+    terrain ? `${terrain.texture} at ${terrain.altitude.toFixed(1)}` : object.name,
+  )
+  return <output style={{ position: 'fixed', top: 0 }}>{names.join(', ')}</output>
+}
+
+/** Two small boxes over a terrain, seen from above. The page's query names the heightmap. */
+export default function App() {
+  return (
+    <PickProvider>
+      <PickableScene camera={{ position: [0, 100, 0] }} gl={{ preserveDrawingBuffer: true }}>
+        <ambientLight intensity={3} />
+        <SplatTerrain
+          heightmap={location.search.slice(1)}
+          size={[200, 200]}
+          heightScale={10}
+          textures={{ grass: { color: 'green' } }}
+          biomes={{ 0: { altitude: [{ texture: 'grass' }] } }}
+        />
+        {['lower', 'upper'].map((name, level) => (
+          <mesh key={name} name={name} position-y={30 + level * 20}>
+            <boxGeometry args={[8, 8, 8]} />
+          </mesh>
+        ))}
+      </PickableScene>
+      <HitList />
+    </PickProvider>
+  )
+}
