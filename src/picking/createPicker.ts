@@ -1,5 +1,5 @@
 import type { Camera, Material, Object3D, WebGLRenderer } from 'three'
-import { prepareIndexes } from '../spatial/cull.ts'
+import { prepareIndexes } from '../spatial/prepare.ts'
 import { PickError } from '../units/PickError.ts'
 import { toCanvas } from './canvas.ts'
 import type { Context } from './Context.ts'
