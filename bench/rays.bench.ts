@@ -1,7 +1,7 @@
 import { raycastAll, raycastAny, raycastNearest } from 'pickable-scene/core'
 import { FrontSide, type Intersection, type Object3D, type Raycaster } from 'three'
 import { MeshBVH, ObjectBVH, SAH } from 'three-mesh-bvh'
-import { prepareIndexes } from '../src/spatial/cull.ts'
+import { prepareIndexes } from '../src/spatial/prepare.ts'
 import type { Benchmark, Row } from './measure.ts'
 import { denseKnot, instancedBoxes, raysInto, separateBoxes, timeInTurns } from './raysScenes.ts'
 

@@ -56,7 +56,7 @@ test.each(MODELS)('rays through %s agree with the Raycaster as it plays, seed 5'
   expect(hits).toBeGreaterThan(15)
 })
 
-test.each(MODELS)('culled picks of %s equal unculled ones, seed 6', async (file) => {
+test.each(MODELS)('culled picks of %s equal unculled ones as it plays, seed 6', async (file) => {
   const results = []
   for (const culled of [true, false]) {
     const { scene, center, radius, advance } = await load(file)
@@ -69,13 +69,23 @@ test.each(MODELS)('culled picks of %s equal unculled ones, seed 6', async (file)
       // A material with a hook may move its vertices anywhere, so nothing that it draws is culled.
       if (!culled) object.material.onBeforeCompile = () => {}
     })
-    advance()
     rig.add(scene)
     await rig.picker.prepare()
     const random = seeded(6)
-    const pick = () => rig.picker.pickSync({ x: 24 + 48 * random(), y: 18 + 36 * random(), depth: 200 }).hits
-    results.push(Array.from({ length: 25 }, () => pick().map(label).sort()))
+    const pick = () => rig.picker.pickSync({ x: 24 + 48 * random(), y: 18 + 36 * random(), depth: 200 })
+    const picks = [0, 1, 2].flatMap(() => {
+      scene.rotateY(0.1)
+      advance()
+      rig.render()
+      return Array.from({ length: 15 }, pick)
+    })
+    results.push({
+      labels: picks.map(({ hits }) => hits.map(label).sort()),
+      candidates: picks.reduce((sum, { stats }) => sum + stats.candidates, 0),
+    })
   }
-  expect(results[0].flat().length).toBeGreaterThan(2)
-  expect(results[0]).toEqual(results[1])
+  const [culled, whole] = results
+  expect(culled.labels.flat().length).toBeGreaterThan(2)
+  expect(culled.labels).toEqual(whole.labels)
+  expect(culled.candidates).toBeLessThan(whole.candidates)
 })

@@ -2,13 +2,13 @@ import * as THREE from 'three'
 import { describe, expect, test } from 'vitest'
 import { Beam } from '../../src/spatial/Beam.ts'
 import {
-  prepareIndexes,
   touchedInstances,
   touchedMembers,
   touchedPoints,
   touchedTriangles,
   touchesObject,
 } from '../../src/spatial/cull.ts'
+import { prepareIndexes } from '../../src/spatial/prepare.ts'
 import { seeded } from '../support/random.ts'
 import { widenBounds, drawables, sceneMaker } from './randomScene.ts'
 

@@ -193,7 +193,7 @@ export function sceneMaker(random) {
     root.updateMatrixWorld(true)
   }
 
-  return { scene, edit, vector, between, oneOf }
+  return { scene, edit, matrix, vector, between, oneOf }
 }
 
 export function drawables(root) {
