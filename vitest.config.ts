@@ -33,6 +33,13 @@ function inBrowser(name: string, groupOrder: number): InlineConfig {
 
 const setupFiles = ['test/support/setup.ts']
 
+export const browserTests = {
+  ...inBrowser('browser', 1),
+  setupFiles,
+  include: [BROWSER_TESTS],
+  exclude: [DATA_TESTS],
+}
+
 export default defineConfig({
   test: {
     projects: [
@@ -45,10 +52,7 @@ export default defineConfig({
           exclude: [BROWSER_TESTS, DATA_TESTS, PACKAGE_TESTS],
         },
       },
-      {
-        extends: base,
-        test: { ...inBrowser('browser', 1), setupFiles, include: [BROWSER_TESTS], exclude: [DATA_TESTS] },
-      },
+      { extends: base, test: browserTests },
       { extends: base, plugins: [storybookTest()], test: inBrowser('stories', 2) },
       {
         extends: base,

@@ -31,16 +31,30 @@ export const NO_BROWSER =
 /** The WebGL driver that tests and benchmarks run on, chosen by the GL environment variable. */
 export const driver: string = process.env.GL ?? 'swiftshader'
 
+/** Leaves out npm's own folders: the `geckodriver` there is a script that downloads the real one. */
+function onPath(names: string[]): string[] {
+  const folders = (process.env.PATH ?? '')
+    .split(delimiter)
+    .filter((folder) => !folder.includes('node_modules'))
+  return names.flatMap((name) => folders.map((folder) => join(folder, name)))
+}
+
+/** The file that the environment variable `setting` names, or else the first of `places` that exists. */
+function find(setting: string, places: string[]): string | undefined {
+  const chosen = process.env[setting]
+  return (chosen ? [chosen] : places).find((place) => existsSync(place))
+}
+
 export function findChromium(): string | undefined {
-  const folders = (process.env.PATH ?? '').split(delimiter)
-  const places = process.env.CHROMIUM_PATH
-    ? [process.env.CHROMIUM_PATH]
-    : [
-        ...NAMES.flatMap((name) => folders.map((folder) => join(folder, name))),
-        ...USUAL_PLACES,
-        chromium.executablePath(),
-      ]
-  return places.find((place) => existsSync(place))
+  return find('CHROMIUM_PATH', [...onPath(NAMES), ...USUAL_PLACES, chromium.executablePath()])
+}
+
+/** Throws where either is missing, since WebdriverIO would then download one unasked. */
+export function findFirefox(): { firefox: string; geckodriver: string } {
+  const firefox = find('FIREFOX_PATH', onPath(['firefox', 'firefox-esr']))
+  const geckodriver = find('GECKODRIVER_PATH', onPath(['geckodriver']))
+  if (firefox && geckodriver) return { firefox, geckodriver }
+  throw new Error('Put Firefox and geckodriver on PATH, or set FIREFOX_PATH and GECKODRIVER_PATH.')
 }
 
 export function launchOptions(...extraFlags: string[]): LaunchOptions {
