@@ -101,8 +101,16 @@ export function drawEachUnit({ renderer, scene, camera }) {
   for (const object of objects) object.layers.disableAll()
   const units = objects.flatMap((object, at) => {
     const materials = [object.material].flat()
-    const states = materials.map(({ depthWrite, depthTest }) => ({ depthWrite, depthTest }))
-    for (const material of materials) Object.assign(material, { depthWrite: true, depthTest: true })
+    const states = materials.map(({ depthWrite, depthTest, alphaTest }) => ({
+      depthWrite,
+      depthTest,
+      alphaTest,
+    }))
+    for (const material of materials) {
+      Object.assign(material, { depthWrite: true, depthTest: true })
+      // Or the clear part of one leaf would write its depth over the next leaf of the same mesh.
+      if (material.transparent && !material.isShaderMaterial) material.alphaTest ||= 0.01
+    }
     object.layers.mask = masks[at]
     const own = unitsOf(object).map(({ isolate, ...ids }) => {
       const restore = isolate()
