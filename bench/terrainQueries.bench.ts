@@ -29,7 +29,7 @@ const benchmark: Benchmark = async (report) => {
   const heightmap = hills(513)
   const terrain = await createTerrain({ heightmap })
   const mesh = new Mesh(plainGeometry(heightmap))
-  mesh.geometry.boundsTree = new MeshBVH(mesh.geometry, { strategy: SAH })
+  Object.assign(mesh.geometry, { boundsTree: new MeshBVH(mesh.geometry, { strategy: SAH }) })
   mesh.raycast = acceleratedRaycast
   const over = (ray: number, end: number, above: number): Vector3 => {
     const [x, z] = [0, 1].map((axis) => (hash(ray, axis, end) - 0.5) * 500)

@@ -1,12 +1,12 @@
 import type { Meta, StoryObj } from '@storybook/react-vite'
 import { PickProvider, SplatTerrain, useDeepPick } from 'pickable-scene'
 import type { ReactElement } from 'react'
-import { expect, fireEvent, waitFor } from 'storybook/test'
+import { expect, fireEvent } from 'storybook/test'
 import { HitList } from './stage/HitList.tsx'
 import { Panel } from './stage/Panel.tsx'
 import { FileViewer, type FileViewerProps } from './terrain/FileViewer.tsx'
 import { GroundReport } from './terrain/GroundReport.tsx'
-import { BIOME_NAMES } from './terrain/island.ts'
+import { BIOME_NAMES, makeIsland } from './terrain/island.ts'
 import { IslandScene, type IslandSceneProps } from './terrain/IslandScene.tsx'
 import { RuleEditor, type RuleEditorProps } from './terrain/RuleEditor.tsx'
 
@@ -38,6 +38,22 @@ export const Island: StoryObj<IslandSceneProps> = {
   },
   parameters: only('seed', 'trees', 'blendRadius', 'biomeBlend', 'heightBlend', 'noise', 'debug'),
   render: (args) => <IslandScene {...args} camera={[150, 345, 900]} target={[18, 0, 55]} />,
+}
+
+/** Given only heights, and no canvas, it brings a camera, light and controls, and fits its built-in rules. */
+export const Alone: StoryObj<typeof SplatTerrain> = {
+  args: { heightScale: 1, blendRadius: 2, heightBlend: 0.6, noise: { altitude: 3, slope: 5 } },
+  argTypes: {
+    heightScale: range(0.2, 3, 0.1),
+    blendRadius: range(0, 8, 0.5),
+    heightBlend: range(0, 1, 0.05),
+    debug,
+  },
+  parameters: only('heightScale', 'blendRadius', 'heightBlend', 'noise', 'debug'),
+  loaders: [() => makeIsland(3, 257)],
+  render: (args, { loaded }) => (
+    <SplatTerrain {...args} heightmap={loaded.heightmap} canvas={{ frameloop: 'demand' }} />
+  ),
 }
 
 /** The terrain follows edits to its `TextureDatabase`. A rule redoes the splat map and nothing else. */
@@ -94,7 +110,26 @@ export const OpenFile: StoryObj<FileViewerProps> = {
   },
   parameters: only('encoding', 'width', 'littleEndian', 'cellSize', 'exaggeration'),
   render: (args) => <FileViewer {...args} />,
+}
+
+/** What the viewer shows while it reads a file, after it, and when the file is no heightmap. */
+export const DropFiles: StoryObj<FileViewerProps> = {
+  ...OpenFile,
+  tags: ['!dev', '!autodocs'],
   async play({ canvas }) {
-    await waitFor(() => expect(canvas.getByText(/257×257 samples/)).toBeVisible(), { timeout: 30_000 })
+    const patience = { timeout: 60_000 }
+    function drop(name: string, text: string): void {
+      const dataTransfer = new DataTransfer()
+      dataTransfer.items.add(new File([text], name))
+      canvas
+        .getByLabelText('Open a file')
+        .dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true }))
+    }
+    await canvas.findByText(/257×257 samples/, {}, patience)
+    drop('page.tif', '<!doctype html><title>Not found</title>')
+    await expect(await canvas.findByRole('alert', {}, patience)).toHaveTextContent(/page\.tif.*HTML/)
+    drop('plain.asc', `ncols 300\nnrows 200\ncellsize 10\n${'7 '.repeat(60_000)}`)
+    await canvas.findByRole('progressbar', {}, patience)
+    await canvas.findByText(/300×200 samples, from 7.0/, {}, patience)
   },
 }

@@ -3,6 +3,7 @@ import type { Box3, Intersection, MeshStandardMaterial, Object3DEventMap, Raycas
 import type { TerrainSample } from '../units/hit.ts'
 import { setPart } from '../units/part.ts'
 import { checkObject } from './check.ts'
+import { coarseBlocks } from './ground/quadtree.ts'
 import { ON_GRID, inHole, spotAt } from './ground/triangle.ts'
 import { loadModel, paletteOf, type Model } from './model.ts'
 import { OPTION_NAMES, mergeOptions, snapshot, type TerrainOptions } from './options.ts'
@@ -169,6 +170,12 @@ export class Terrain extends Group<TerrainEventMap> {
     terrain.#disposed = false
     terrain.#surface.mesh.visible = true
     terrain.#follow()
+  }
+
+  /** Local boxes that hold the ground more tightly than its bounds, which a lone peak or holes leave mostly empty. */
+  static blocks(terrain: Terrain): Box3[] {
+    const blocks = coarseBlocks(terrain.#model.field, terrain.#model.quadtree)
+    return blocks.length > 0 ? blocks : [terrain.getBounds()]
   }
 }
 

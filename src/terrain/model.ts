@@ -63,6 +63,15 @@ export function paletteOf(database: TextureDatabase, old?: Palette): Palette {
   return { textures: keep(textures, old?.textures), rules: keep(rules, old?.rules) }
 }
 
+/** A map tile gives heights in metres but not its width, and at one unit a cell it is a spike. */
+function warnOfSpike({ width, height, min, max }: Heightfield): void {
+  if (max - min <= Math.max(width, height)) return
+  console.warn(
+    `pickable-scene: The heightmap gives no cell size, so the terrain is ${width - 1} units wide and ` +
+      `${Math.round(max - min)} high. Give it a size in the units of its heights.`,
+  )
+}
+
 function* groundOf(
   heightmap: Heightmap,
   options: TerrainOptions,
@@ -76,6 +85,8 @@ function* groundOf(
     if (holds(model.field, layout, unread ? heightmap.data : undefined)) return model
   }
   const field = yield* buildHeightfield(heightmap.data, layout)
+  // Only a loaded file says that it is not normalized.
+  if (heightmap.normalized === false && !heightmap.cellSize && !options.size) warnOfSpike(field)
   return { field, quadtree: yield* buildQuadtree(field) }
 }
 

@@ -3,7 +3,8 @@ import { TerrainError } from './TerrainError.ts'
 /** Long work that yields wherever it may be paused. */
 export type Steps<Result> = Generator<void, Result, void>
 
-const SLICE_MS = 25
+/** Milliseconds of work between turns of the event loop. */
+export const SLICE_MS = 10
 
 export function runNow<Result>(steps: Steps<Result>): Result {
   for (;;) {
@@ -25,7 +26,7 @@ export async function runInSlices<Result>(steps: Steps<Result>, signal: AbortSig
 }
 
 /** A message, because timers are throttled to one a second in a hidden tab. */
-function nextTask(): Promise<void> {
+export function nextTask(): Promise<void> {
   const { port1, port2 } = new MessageChannel()
   return new Promise((resolve) => {
     port1.onmessage = () => {

@@ -46,7 +46,7 @@ export function RuleRows({ rules, textures, onChange }: RuleRowsProps): ReactEle
           ))}
         </select>
         {slider || <span style={{ flex: 1 }} />}
-        <small style={{ whiteSpace: 'nowrap' }}>{reading}</small>
+        <small style={{ width: 50, whiteSpace: 'pre-line' }}>{reading}</small>
         <button
           aria-label={`Remove ${kind} rule ${index}`}
           onClick={() => onChange({ ...rules, [kind]: list.toSpliced(index, 1) })}
@@ -70,7 +70,7 @@ export function RuleRows({ rules, textures, onChange }: RuleRowsProps): ReactEle
           'gradient',
           index,
           slider,
-          `≥ ${rule.slope[0]}°${rule.altitude ? `, ≤ ${rule.altitude[1]} m` : ''}`,
+          `≥ ${rule.slope[0]}°${rule.altitude ? `\n≤ ${rule.altitude[1]} m` : ''}`,
         )
       })}
       <button

@@ -26,7 +26,8 @@ function paintWater({ width, height, data }: Island['heightmap']): DataTexture {
       .lerpColors(lagoon, ocean, smoothstep(depth, -2, 13) ** 0.6)
       .lerp(surf, foam)
       .convertLinearToSRGB()
-    const opacity = Math.max(0.3 + 0.7 * smoothstep(depth, -2, 8), foam)
+    // Under the land it is clear, so that picks find no water there.
+    const opacity = depth < -3 ? 0 : Math.max(0.3 + 0.7 * smoothstep(depth, -2, 8), foam)
     pixels.set([color.r * 255, color.g * 255, color.b * 255, opacity * 255], i * 4)
   })
   const texture = new DataTexture(pixels, width, height)

@@ -35,6 +35,16 @@ test('size and height scale default from the heightmap', async () => {
   ])
 })
 
+test('a file of real heights with no cell size warns of the spike it makes, unless given a size', async () => {
+  const warn = vi.spyOn(console, 'warn').mockImplementation(() => {})
+  const heightmap = new Blob(['ncols 2\nnrows 2\n0 0 0 900'])
+  await createTerrain({ heightmap, size: [5000, 5000] })
+  await createTerrain({ heightmap, heightScale: 0.001 })
+  expect(warn).not.toHaveBeenCalled()
+  await createTerrain({ heightmap })
+  expect(warn.mock.calls).toEqual([[expect.stringMatching(/1 units wide and 900 high. Give it a size/)]])
+})
+
 test.each([
   [{ heightmap: { width: 8194, height: 2, data: [] } }, 'too-large', /8194×2.*8193/],
   [{ heightmap: { width: 3, height: 3, data: [1] } }, 'invalid-option', /9 values; got 1/],

@@ -29,8 +29,8 @@ export const element = (
 
 // @ts-expect-error a terrain needs heights
 export const bare = <SplatTerrain />
-// @ts-expect-error a gradient rule needs a slope
 export const level = createTerrain({
   heightmap: '/a.tif',
+  // @ts-expect-error a gradient rule needs a slope
   biomes: { 0: { gradient: [{ texture: 'rock' }] } },
 })

@@ -14,11 +14,26 @@ export interface SplatTerrainProps extends TerrainOptions, Omit<ThreeElements['g
   canvas?: Omit<PickableSceneProps, 'children'>
 }
 
+/** R3F sets a prop that is taken away to 0, unless it can make a blank object to read the default from. */
+const GROUP_DEFAULTS = {
+  name: '',
+  rotation: [0, 0, 0],
+  scale: 1,
+  visible: true,
+  castShadow: true,
+  receiveShadow: true,
+  frustumCulled: true,
+  matrixAutoUpdate: true,
+}
+
 /** The terrain's options, each present even if undefined, and the rest, which are its group's. */
 function splitProps(props: SplatTerrainProps): [TerrainOptions, object] {
   const options = Object.fromEntries(OPTION_NAMES.map((name) => [name, props[name]]))
   const group = Object.entries(props).filter(([name]) => name !== 'canvas' && !Object.hasOwn(options, name))
-  return [{ ...options, heightmap: props.heightmap }, Object.fromEntries(group)]
+  return [
+    { ...options, heightmap: props.heightmap },
+    { ...GROUP_DEFAULTS, ...Object.fromEntries(group) },
+  ]
 }
 
 function InScene(props: SplatTerrainProps): ReactElement {

@@ -20,6 +20,8 @@ export interface PendingLoad {
   /** Those of the latest render. */
   options: TerrainOptions
   controller: AbortController
+  /** That of the component that started it. */
+  signal?: AbortSignal
   /** Mounted components that wait for it. */
   owners: Set<object>
 }
@@ -54,7 +56,7 @@ function start(key: Sources, options: TerrainOptions): PendingLoad {
     load.outcome = outcome
     setTimeout(() => loads.delete(load), UNCLAIMED_MS)
   })
-  const load: PendingLoad = { settled, key, options, controller, owners: new Set() }
+  const load: PendingLoad = { settled, key, options, controller, signal: options.signal, owners: new Set() }
   loads.add(load)
   return load
 }
@@ -77,7 +79,9 @@ export function findLoad(
     urls: applied ? undefined : mapUrls(options),
   }
   if (!key.heightmap && !key.biomeMap && !key.urls?.length) return undefined
-  const load = [...loads].find((other) => sameContent(other.key, key)) ?? start(key, options)
+  const serves = (other: PendingLoad): boolean =>
+    sameContent(other.key, key) && (!other.signal?.aborted || other.signal === options.signal)
+  const load = [...loads].find(serves) ?? start(key, options)
   load.options = options
   if (owner) load.owners.add(owner)
   return load

@@ -1,6 +1,6 @@
 import { Box3, Frustum, Matrix4, type Camera } from 'three'
 import type { Heightfield } from './Heightfield.ts'
-import { PATCH_CELLS, PATCH_LEVEL, type Quadtree } from './quadtree.ts'
+import { PATCH_CELLS, PATCH_LEVEL, blockBounds, type Quadtree } from './quadtree.ts'
 
 /** With 2,048 triangles each, a frame stays under a million. */
 export const MAX_PATCHES = 480
@@ -68,20 +68,13 @@ export class PatchSelection {
   }
 
   #bounds(level: number, column: number, row: number): Box3 {
-    const { width, height, cellX, cellZ } = this.#field
-    const { columns, ranges, errors } = this.#levels[level]
-    const block = row * columns + column
+    const box = blockBounds(this.#field, this.#levels, level, column, row, this.#box)
+    const { columns, errors } = this.#levels[level]
     // Without holes, a patch's vertices are among the block's own heights.
-    const margin = this.#field.holes ? errors[block] : 0
-    const west = (column << level) - (width - 1) / 2
-    const north = (row << level) - (height - 1) / 2
-    this.#box.min.set(west * cellX, ranges[block * 2] - margin, north * cellZ)
-    this.#box.max.set(
-      Math.min(west + (1 << level), (width - 1) / 2) * cellX,
-      ranges[block * 2 + 1] + margin,
-      Math.min(north + (1 << level), (height - 1) / 2) * cellZ,
-    )
-    return this.#box
+    const margin = this.#field.holes ? errors[row * columns + column] : 0
+    box.min.y -= margin
+    box.max.y += margin
+    return box
   }
 
   #exists(level: number, column: number, row: number): boolean {

@@ -1,3 +1,4 @@
+import { Box3 } from 'three'
 import type { Steps } from '../steps.ts'
 import type { Heightfield } from './Heightfield.ts'
 
@@ -130,4 +131,36 @@ export function* buildQuadtree(field: Heightfield): Steps<Quadtree> {
     }
   }
   return levels
+}
+
+/** Sets `box` to the local bounds of a block's ground. It is empty if the block is all holes. */
+export function blockBounds(
+  field: Heightfield,
+  levels: Quadtree,
+  level: number,
+  column: number,
+  row: number,
+  box: Box3,
+): Box3 {
+  const { width, height, cellX, cellZ } = field
+  const { columns, ranges } = levels[level]
+  const block = row * columns + column
+  const west = (column << level) - (width - 1) / 2
+  const north = (row << level) - (height - 1) / 2
+  box.min.set(west * cellX, ranges[block * 2], north * cellZ)
+  box.max.set(
+    Math.min(west + (1 << level), (width - 1) / 2) * cellX,
+    ranges[block * 2 + 1],
+    Math.min(north + (1 << level), (height - 1) / 2) * cellZ,
+  )
+  return box
+}
+
+/** The bounds of the blocks that have ground, on a level of at most 32 blocks a side. */
+export function coarseBlocks(field: Heightfield, levels: Quadtree): Box3[] {
+  const level = Math.max(FINEST_LEVEL, levels.length - 6)
+  const { columns, rows } = levels[level]
+  return Array.from({ length: columns * rows }, (_, block) =>
+    blockBounds(field, levels, level, block % columns, Math.floor(block / columns), new Box3()),
+  ).filter((box) => !box.isEmpty())
 }

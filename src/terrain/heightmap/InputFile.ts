@@ -5,7 +5,7 @@ import type { Task } from './Task.ts'
 
 /** Room for the largest grid as text, and about the most that a browser puts in one buffer. */
 const MAX_BYTES = 2e9
-const COPY_BYTES = 2 ** 22
+const COPY_BYTES = 2 ** 20
 /** The share of the progress that goes to fetching the bytes. */
 const FETCH_SHARE = 0.5
 

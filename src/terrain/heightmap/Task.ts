@@ -1,22 +1,8 @@
+import { SLICE_MS, nextTask } from '../steps.ts'
 import { TerrainError, type TerrainErrorCode } from '../TerrainError.ts'
 
-/** Milliseconds of work between turns of the event loop. */
-const SLICE = 12
 /** The least gain in progress that is worth a callback, which may render. */
 const PROGRESS_STEP = 0.01
-
-/** A message, unlike a timer, is neither clamped to 4 ms nor throttled in a background tab. */
-function nextTurn(): Promise<void> {
-  const { port1, port2 } = new MessageChannel()
-  return new Promise((resolve) => {
-    port1.addEventListener('message', () => {
-      port1.close()
-      resolve()
-    })
-    port1.start()
-    port2.postMessage(null)
-  })
-}
 
 /** One load: it shares the thread with the page, reports progress, and words its errors. */
 export class Task {
@@ -76,8 +62,8 @@ export class Task {
       this.reported = fraction
       this.onProgress?.(fraction)
     }
-    if (performance.now() - this.sliceStart > SLICE) {
-      await nextTurn()
+    if (performance.now() - this.sliceStart > SLICE_MS) {
+      await nextTask()
       this.sliceStart = performance.now()
     }
     this.throwIfAborted()

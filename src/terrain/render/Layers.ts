@@ -88,7 +88,7 @@ export class Layers {
       const bumps = normalScale * (surface === GRAIN_LAYER ? grain : 1)
       table.set([...new Color(color), 1 - gloss], id * 4)
       table.set([isPlain ? 0 : 1 / scale, albedo, surface, bumps], (columns + id) * 4)
-      table.set([grain, (albedos[id] ? 0.1 : 0) + 0.7 * grain], (2 * columns + id) * 4)
+      table.set([grain, (albedos[id] ? 0.08 : 0) + 0.7 * grain], (2 * columns + id) * 4)
     })
     replaceTexture(this.#uniforms, 'terrainPaints', new DataTexture(table, columns, 3, RGBAFormat, FloatType))
     return inputs

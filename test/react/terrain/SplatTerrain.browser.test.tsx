@@ -2,7 +2,7 @@ import { _roots } from '@react-three/fiber'
 import { render } from '@testing-library/react'
 import { SplatTerrain, TextureDatabase } from 'pickable-scene'
 import { Component, StrictMode, Suspense, createRef, useEffect } from 'react'
-import { Vector3 } from 'three'
+import { Box2, Matrix4, Vector2 } from 'three'
 import { expect, test, vi } from 'vitest'
 import { grid, oneColor } from '../../terrain/grounds.ts'
 import { mouse } from '../mouse.ts'
@@ -111,7 +111,7 @@ test('only a new file suspends, a slow one gives way, and the ref stays the same
   expect([ref.current, terrain.visible]).toEqual([terrain, true])
 })
 
-test('many mounts leave no geometry, texture, program or listener behind', async () => {
+test('100 mounts leave no geometry, texture, program or listener behind', async () => {
   const { three, rerender } = await mountScene(
     <mesh key="warm">
       <boxGeometry />
@@ -120,7 +120,9 @@ test('many mounts leave no geometry, texture, program or listener behind', async
     { frameloop: 'demand' },
   )
   const { gl } = three()
-  await rerender(<Ground />)
+  // While one terrain stays, the others share its programs and need no compile.
+  const stays = <Ground key="stays" />
+  await rerender(stays)
   const counts = () => ({ ...gl.info.memory, programs: gl.info.programs.length })
   await rerender(null)
   const before = counts()
@@ -136,47 +138,117 @@ test('many mounts leave no geometry, texture, program or listener behind', async
   const [added, removed] = ['addEventListener', 'removeEventListener'].map((name) =>
     vi.spyOn(gl.domElement, name),
   )
-  for (let key = 0; key < 6; key++) {
-    await rerender(
+  for (let key = 0; key < 100; key++) {
+    await rerender([
+      stays,
       <StrictMode key={key}>
         <Ground database={database} textures={undefined} biomes={undefined} />
       </StrictMode>,
-    )
+    ])
     expect(listeners).toBe(1)
   }
   await rerender(null)
   expect([counts(), listeners, added.mock.calls.length]).toEqual([before, 0, removed.mock.calls.length])
 })
 
-test('alone, it frames a terrain of any size, even in a parent with no height', async () => {
-  const requests = serve()
+test('a prop that is taken away goes back to its default', async () => {
   const ref = createRef()
-  const { container } = render(
-    <div style={{ width: 160 }}>
-      <SplatTerrain ref={ref} heightmap="/far.asc" canvas={{ frameloop: 'demand' }} />
-    </div>,
-  )
-  await eventually(() => requests.length).toBe(1)
-  requests[0].answer(ascii(2500))
-  await eventually(() => ref.current).not.toBeNull()
-  const canvas = container.querySelector('canvas')
-  const three = () => _roots.get(canvas).store.getState()
-  await eventually(() => three().controls).not.toBeNull()
-  await frames(3)
-  expect(canvas.clientHeight).toBe(90)
-  const corners = [
-    [-1, -1],
-    [-1, 1],
-    [1, -1],
-    [1, 1],
-  ].map(([x, z]) => new Vector3(x * 2000, 2500, z * 2000).project(three().camera))
-  const reach = Math.max(...corners.flatMap(({ x, y }) => [Math.abs(x), Math.abs(y)]))
-  expect(reach).toBeGreaterThan(0.85)
-  expect(reach).toBeLessThan(1)
-  expect(corners.every(({ z }) => Math.abs(z) < 1)).toBe(true)
+  const heightmap = grid(2, 2, () => 0)
+  const props = { scale: 2, rotation: [1, 0, 0], position: [1, 2, 3], visible: false, castShadow: false }
+  const { rerender } = await mountScene(<SplatTerrain ref={ref} heightmap={heightmap} {...props} />)
+  expect([ref.current.scale.x, ref.current.rotation.x, ref.current.visible]).toEqual([2, 1, false])
+  await rerender(<SplatTerrain ref={ref} heightmap={heightmap} />)
+  expect(ref.current).toMatchObject({ matrix: new Matrix4(), visible: true, castShadow: true })
 })
 
-test('an unmount cancels its download, and a failed one reaches an error boundary', async () => {
+test('with frameloop="demand", it is drawn and picked again after a lost context is restored', async () => {
+  const { three, picker } = await mountScene([<Ground key="ground" />, <ambientLight key="light" />], {
+    frameloop: 'demand',
+    gl: { preserveDrawingBuffer: true },
+  })
+  const { gl } = three()
+  const picture = () => gl.domElement.toDataURL()
+  const before = picture()
+  const lost = new Promise((resolve) => gl.domElement.addEventListener('webglcontextlost', resolve))
+  gl.forceContextLoss()
+  await lost
+  await frames()
+  expect(picture()).not.toBe(before)
+  gl.forceContextRestore()
+  await eventually(picture).toBe(before)
+  const { hits } = await picker.pick({ x: 100, y: 100 })
+  expect(hits.map((hit) => hit.terrain.texture)).toEqual(['low'])
+})
+
+/** A cone off the middle of a grid that is otherwise holes. */
+const cone = grid(129, 129, (x, z) => {
+  const out = Math.hypot(x - 80, z - 50) / 45
+  return out > 1 ? NaN : 2500 + 900 * (1 - out)
+})
+
+test.each([false, true])(
+  'alone, it centres its ground in the picture, even in a parent with no height; orthographic: %s',
+  async (orthographic) => {
+    const { container } = render(
+      <div style={{ width: 160 }}>
+        <SplatTerrain
+          heightmap={cone}
+          size={[4000, 4000]}
+          canvas={{ orthographic, dpr: 1, frameloop: 'demand', gl: { preserveDrawingBuffer: true } }}
+        />
+      </div>,
+    )
+    const canvas = container.querySelector('canvas')
+    await eventually(() => _roots.get(canvas)?.store.getState().controls).toBeTruthy()
+    await frames(3)
+    expect(canvas.clientHeight).toBe(90)
+    const context = new OffscreenCanvas(160, 90).getContext('2d')
+    context.drawImage(canvas, 0, 0)
+    const { data } = context.getImageData(0, 0, 160, 90)
+    const covered = new Box2()
+    let green = 0
+    for (let i = 0; i < 160 * 90; i++) {
+      if (data[i * 4 + 3] > 0) covered.expandByPoint(new Vector2((i % 160) + 0.5, Math.floor(i / 160) + 0.5))
+      if (data[i * 4 + 1] > data[i * 4 + 2] + 20) green++
+    }
+    expect(covered.getCenter(new Vector2()).distanceTo(new Vector2(80, 45))).toBeLessThan(5)
+    expect(covered.max.y - covered.min.y).toBeGreaterThan(0.85 * 90)
+    expect([covered.min.y > 1, covered.max.y < 89]).toEqual([true, true])
+    expect(green).toBeGreaterThan(1000)
+  },
+)
+
+test('a load that one mount aborted does not fail the next', async () => {
+  const requests = serve()
+  const [ref, controller] = [createRef(), new AbortController()]
+  const content = (signal) => (
+    <Suspense>
+      <Ground ref={ref} heightmap="/again.asc" signal={signal} />
+    </Suspense>
+  )
+  const { rerender } = await mountScene(content(controller.signal))
+  await rerender(null)
+  controller.abort()
+  await rerender(content(new AbortController().signal))
+  expect(requests.map(({ signal }) => signal.aborted)).toEqual([true, false])
+  requests[1].answer(ascii(4))
+  await eventually(() => ref.current?.sample(0, 0).altitude).toBe(4)
+})
+
+test('an unmount cancels the download of a later heightmap', async () => {
+  const requests = serve()
+  const content = (props) => (
+    <Suspense>
+      <Ground {...props} />
+    </Suspense>
+  )
+  const { rerender } = await mountScene(content())
+  await rerender(content({ heightmap: '/later.asc' }))
+  await rerender(null)
+  expect(requests.map(({ signal }) => signal.aborted)).toEqual([true])
+})
+
+test('alone, an unmount cancels its download, and a failed one reaches an error boundary', async () => {
   const requests = serve()
   const element = (
     <Boundary>

@@ -181,6 +181,21 @@ test("a low sun's shadow follows a ridge, from the first frame", async () => {
   expect(rig.look()(crest(0) + 10, 0)[0]).toBeGreaterThan(100)
 })
 
+test('a lamp in a crater casts the shadow of its rim to every side', async () => {
+  const rig = createTopView(160)
+  const heightmap = grid(161, 161, (x, z) => Math.max(0, 8 - 2 * Math.abs(Math.hypot(x - 80, z - 80) - 45)))
+  await addTerrain(rig, { heightmap, ...oneColor('white') })
+  const lamp = Object.assign(new THREE.PointLight('white', 9, 0, 0), { castShadow: true })
+  lamp.position.y = 12
+  rig.scene.add(lamp).remove(rig.ambient)
+  rig.renderer.shadowMap.enabled = true
+  const colorAt = rig.look()
+  for (let angle = 0; angle < 6.2; angle += Math.PI / 4) {
+    const isLit = (out) => colorAt(out * Math.cos(angle), out * Math.sin(angle))[0] > 60
+    expect([angle, isLit(20), isLit(65)]).toEqual([angle, true, false])
+  }
+})
+
 test('a tile does not repeat, and is not stretched down a cliff', async () => {
   const rig = createTopView(16, 96)
   const random = seeded(1)

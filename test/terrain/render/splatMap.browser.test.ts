@@ -18,7 +18,8 @@ test('the splat map equals sample() at every texel, seeds 0 to 15', async () => 
       ...randomRules(seed, -8, 8, seed % 3 ? 12 : 255),
     })
     const result = compareSplatMap(rig, terrain, heightmap)
-    expect({ seed, differing: result.differing }).toEqual({ seed, differing: 0 })
+    const compared = heightmap.data.filter(Number.isFinite).length
+    expect({ seed, ...result }).toMatchObject({ seed, compared, differing: 0 })
     textures += result.textures
   }
   expect(textures).toBeGreaterThan(16 * 5)
@@ -30,5 +31,5 @@ test('a 45° ramp meets a bound of 45° at every texel', async () => {
   const biomes = { 0: { gradient: [{ slope: [45, 45], texture: 'rock' }] } }
   const terrain = await addTerrain(rig, { heightmap, size: [147, 147], biomes })
   expect(terrain.sample(0, 0).texture).toBe('rock')
-  expect(compareSplatMap(rig, terrain, heightmap)).toEqual({ differing: 0, textures: 1 })
+  expect(compareSplatMap(rig, terrain, heightmap)).toEqual({ compared: 2500, differing: 0, textures: 1 })
 })

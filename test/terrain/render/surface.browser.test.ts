@@ -164,6 +164,20 @@ test('updates and disposal free all that was on the GPU', async () => {
   expect(counts()).toEqual(before)
 })
 
+test.each(['x', 'z'])('the longest grid is drawn and picked at its far end, along %s', async (axis) => {
+  const rig = createTopView(4, 16)
+  const side = Math.min(8193, rig.renderer.capabilities.maxTextureSize)
+  const rise = (x, z) => (axis === 'x' ? x : z) - side + 1
+  const terrain = await addTerrain(rig, {
+    heightmap: axis === 'x' ? grid(side, 5, rise) : grid(5, side, rise),
+    ...oneColor('red'),
+  })
+  terrain.position[axis] = 1 - (side - 1) / 2
+  const colorAt = rig.look()
+  expect([colorAt(0, 0)[0] > 200, colorAt(1.5, 1.5)[3]]).toEqual([true, 0])
+  expect(rig.picker.pickSync(rig.centre).hits[0].point.y).toBeCloseTo(-0.875, 1)
+})
+
 test("a grid past the device's limit is reported once, and the frame goes on", async () => {
   const rig = createTopView(16, 8)
   rig.renderer.capabilities.maxTextureSize = 512

@@ -55,12 +55,14 @@ export function compareSplatMap(rig, terrain, { width, height }) {
   const names = [null, ...terrain.database.getTextures().map((texture) => texture.name)]
   const { min, max } = terrain.getBounds()
   const seen = new Set()
-  let differing = 0
+  let [compared, differing] = [0, 0]
   for (let i = 0; i < width * height; i++) {
     const x = THREE.MathUtils.lerp(min.x, max.x, (i % width) / (width - 1))
     const sample = terrain.sample(x, THREE.MathUtils.lerp(min.z, max.z, Math.floor(i / width) / (height - 1)))
-    if (sample && sample.texture !== names[ids[i * 4]]) differing++
+    if (!sample) continue
+    compared++
+    if (sample.texture !== names[ids[i * 4]]) differing++
     seen.add(ids[i * 4])
   }
-  return { differing, textures: seen.size }
+  return { compared, differing, textures: seen.size }
 }

@@ -5,7 +5,7 @@ import { parseAscHeader, type AscHeader } from './ascHeader.ts'
 import { CommaEvidence, isSeparator, parseValue } from './ascValues.ts'
 
 const HEADER_BYTES = 2 ** 14
-const CHUNK_BYTES = 2 ** 17
+const CHUNK_BYTES = 2 ** 15
 /** Longer than the largest double written out in full. */
 const LONGEST_WORD = 400
 const [LF, CR, COMMA, MINUS, DOT, ZERO] = [0x0a, 0x0d, 0x2c, 0x2d, 0x2e, 0x30]
