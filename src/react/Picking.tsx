@@ -47,28 +47,25 @@ export function Picking({
   const scene = useThree((state) => state.scene)
   const provider = useContext(ProviderContext)
   const given = provider?.picker
+  const outer = provider?.scope
   const settings = useLatest({ engine, radius, groupBy, blockEvents })
 
   const { own, surface, scope } = useMemo(() => {
     const picker = given ?? createLayerPicker(layer, scene)
     const made = layerSurface(layer, withDefaults(picker, settings))
-    return { own: given ? undefined : picker, surface: made, scope: createScope(made) }
-  }, [layer, scene, given, settings])
+    return { own: given ? undefined : picker, surface: made, scope: createScope(made, outer?.hover) }
+  }, [layer, scene, given, outer, settings])
 
   // Unlike other effects, this one is not cleaned up by StrictMode, Suspense or Activity: only by removal.
   useInsertionEffect(() => () => own?.dispose(), [own])
 
-  const outer = provider?.scope
   useLayoutEffect(() => scope.add(surface), [scope, surface])
   useLayoutEffect(() => outer?.add(surface), [outer, surface])
   useLayoutEffect(
     () => (meshEvents === 'gpu' ? driveMeshEvents({ layer, surface, settings }) : undefined),
     [meshEvents, layer, surface, settings],
   )
-  useEffect(() => {
-    scope.hover.refresh()
-    outer?.hover.refresh()
-  }, [scope, outer, engine, radius])
+  useEffect(() => scope.hover.refresh(), [scope, engine, radius])
 
   return <ScopeContext value={scope}>{children}</ScopeContext>
 }

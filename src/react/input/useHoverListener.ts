@@ -2,11 +2,11 @@ import { useEffect, useRef } from 'react'
 import type { PickOptions } from '../../picking/Picker.ts'
 import type { Scope } from '../scope/Scope.ts'
 import { useLatest } from '../useLatest.ts'
-import type { HoverListener } from './hover.ts'
+import type { HoverListener, HoverOptions } from './hover.ts'
 
-interface HoverSubscription extends Omit<HoverListener, 'options'> {
+interface HoverSubscription extends Pick<HoverListener, 'onResult' | 'onError'> {
   enabled: boolean
-  options: PickOptions & { depth: number }
+  options: HoverOptions
   /** The state that the results set. */
   shown: unknown
   /** Called when listening ends, so that nothing stays hovered. */
@@ -21,6 +21,7 @@ export function useHoverListener(scope: Scope, subscription: HoverSubscription):
     if (!enabled) return undefined
     const { onStop } = latest.current
     const stop = scope.hover.listen({
+      find: scope.at,
       options: () => latest.current.options,
       onResult: (result, event) => latest.current.onResult(result, event),
       onError: (error) => latest.current.onError(error),

@@ -30,16 +30,17 @@ function drawerOf(object: Object3D): Object3D {
 }
 
 export function materialsOf(object: Object3D): Material[] {
-  return [(object as Mesh).material ?? []].flat()
+  const { material } = object as Partial<Mesh>
+  return Array.isArray(material) ? material : material ? [material] : []
 }
+
+const THREES_KINDS = [Mesh, Object3D, InstancedMesh, BatchedMesh, SkinnedMesh, Points, Line, Sprite, LOD]
 
 /** Whether `raycast` is other than the one that stands for what is drawn. */
 export function overridesRaycast(object: Object3D): boolean {
   if (membersOf(object)) return false
   if ('isLineSegments2' in object || drawerOf(object) !== object) return Object.hasOwn(object, 'raycast')
-  return ![Object3D, Mesh, InstancedMesh, BatchedMesh, SkinnedMesh, Points, Line, Sprite, LOD].some(
-    (kind) => object.raycast === kind.prototype.raycast,
-  )
+  return !THREES_KINDS.some((kind) => object.raycast === kind.prototype.raycast)
 }
 
 /** Whether the object draws nothing, in any of the ways that people make an invisible hit area. */

@@ -11,8 +11,8 @@ export interface Scope {
   add(surface: Surface): () => void
   /** The surface that the pointer was last over. */
   current: () => Surface | undefined
-  /** The surface at a point of the page, overlays or not. */
-  at(point: ClientPoint): Surface | undefined
+  /** The surface at a point of the page. Given an event's `target`, none where that is an overlay. */
+  at: (point: ClientPoint, target?: Element) => Surface | undefined
   /** Calls back when `current` changes or a surface has drawn its first frame. */
   subscribe: (listener: () => void) => () => void
   onGesture(gesture: Gesture, listener: GestureListener): () => void
@@ -21,15 +21,20 @@ export interface Scope {
 }
 
 const POINTER_EVENTS = ['down', 'move', 'up', 'cancel', 'over', 'out'].map((name) => `pointer${name}`)
-const EVENTS = [...POINTER_EVENTS, 'click', 'dblclick', 'contextmenu', 'scroll']
+/** After these, a still pointer may have another answer although the scene is the same. */
+const STALING_EVENTS = ['scroll', 'webglcontextrestored']
+const EVENTS = [...POINTER_EVENTS, ...STALING_EVENTS, 'click', 'dblclick', 'contextmenu']
 
 function join<T>(set: Set<T>, member: T): () => void {
   set.add(member)
   return () => void set.delete(member)
 }
 
-/** `home` is current from the start, so that a `<Picking>`'s children have a picker in their first render. */
-export function createScope(home?: Surface): Scope {
+/**
+ * `home` is current from the start, so that a `<Picking>`'s children have a picker in their first render. With
+ * its provider's `hover`, the hooks in the scene and those beside it share their picks.
+ */
+export function createScope(home?: Surface, hover: Hover = createHover()): Scope {
   const surfaces = new Set<Surface>()
   const subscribers = new Set<() => void>()
   const pressListeners = new Set<PressListener>()
@@ -38,7 +43,6 @@ export function createScope(home?: Surface): Scope {
     dblclick: new Set(),
     contextmenu: new Set(),
   }
-  const hover = createHover()
   const gestures = createGestures({
     route: (event) => find(event, targetOf(event)),
     wants: (gesture) => gestureListeners[gesture].size > 0,
@@ -65,7 +69,7 @@ export function createScope(home?: Surface): Scope {
   }
 
   function handle(anyEvent: Event): void {
-    if (anyEvent.type === 'scroll') return hover.refresh()
+    if (STALING_EVENTS.includes(anyEvent.type)) return hover.refresh()
     const event = anyEvent as PointerEvent
     const { type } = event
     gestures.handle(event)
@@ -74,11 +78,11 @@ export function createScope(home?: Surface): Scope {
     const press = gestures.press()
     if (press) pressListeners.forEach((call) => call(event, press))
     // Whatever the pointer enters next sends its own `pointerover`.
-    if (type === 'pointerout' || type === 'pointercancel') return hover.move(event, () => undefined)
+    if (type === 'pointerout' || type === 'pointercancel') return hover.move(event, undefined)
     if (type === 'pointerup') return
     const target = targetOf(event)
     if (surfaces.size > 1) setCurrent(find(event, target) ?? current)
-    hover.move(event, () => find(event, target))
+    hover.move(event, target)
   }
 
   const swallow = (event: Event): void => gestures.swallowSpentClick(event as MouseEvent)
@@ -93,7 +97,7 @@ export function createScope(home?: Surface): Scope {
   return {
     hover,
     current: () => current,
-    at: (point) => find(point),
+    at: find,
     subscribe: (listener) => join(subscribers, listener),
     onGesture: (gesture, listener) => join(gestureListeners[gesture], listener),
     onPress: (listener) => join(pressListeners, listener),
