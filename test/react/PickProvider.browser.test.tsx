@@ -14,7 +14,18 @@ import { StrictMode } from 'react'
 import { describe, expect, test, vi } from 'vitest'
 import { fakePicker } from './fakePicker.ts'
 import { mouse } from './mouse.ts'
-import { CAMERA, eventually, Frame, frames, mountScene, names, probeOf, Quad, Stack } from './scene.tsx'
+import {
+  CAMERA,
+  eventually,
+  Frame,
+  frames,
+  mountScene,
+  names,
+  probeOf,
+  Quad,
+  settled,
+  Stack,
+} from './scene.tsx'
 
 const keys = (hits) => hits.map((hit) => hit.key)
 
@@ -187,6 +198,30 @@ test('over two canvases it uses the one under the pointer', async () => {
     expect(sidebar.current.picker).toBe(pickers[name].current)
   }
   expect(names(await sidebar.current.pick({ clientX: 100, clientY: 300 }))).toEqual(['lower'])
+})
+
+test('hooks in the scene and beside it share one hover pick', async () => {
+  const inside = probeOf(() => ({ picker: usePicker(), hovered: useHoverPick() }))
+  const sidebar = probeOf(() => useDeepPick(2, { on: 'hover' }))
+  render(
+    <PickProvider>
+      <Frame>
+        <PickableScene {...CAMERA}>
+          <Stack />
+          <inside.Probe />
+        </PickableScene>
+      </Frame>
+      <sidebar.Probe />
+    </PickProvider>,
+  )
+  await eventually(() => inside.current).toBeDefined()
+  await frames(3)
+  const pick = vi.spyOn(inside.current.picker, 'pick')
+  await mouse.move(100, 100)
+  await eventually(() => names(sidebar.current.hits)).toEqual(['front', 'middle'])
+  await settled(pick)
+  expect(inside.current.hovered.object.name).toBe('front')
+  expect(pick).toHaveBeenCalledOnce()
 })
 
 test("given the scene's picker, it carries the hooks into <Html>", async () => {

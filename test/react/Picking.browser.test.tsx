@@ -1,10 +1,17 @@
 import { OrthographicCamera, PerspectiveCamera, RenderTexture, View } from '@react-three/drei'
 import { Canvas } from '@react-three/fiber'
 import { render } from '@testing-library/react'
-import { Picking, PickProvider, useDeepPick, useHoverPick, useRegionPick } from 'pickable-scene'
-import { expect, test } from 'vitest'
+import {
+  PickableScene,
+  Picking,
+  PickProvider,
+  useDeepPick,
+  useHoverPick,
+  useRegionPick,
+} from 'pickable-scene'
+import { expect, test, vi } from 'vitest'
 import { mouse, withShift } from './mouse.ts'
-import { eventually, frames, mountScene, names, probeOf, Quad } from './scene.tsx'
+import { CAMERA, eventually, Frame, frames, mountScene, names, probeOf, Quad } from './scene.tsx'
 
 const useAll = () => ({ hits: useDeepPick().hits, hovered: useHoverPick(), units: useRegionPick().units })
 
@@ -104,4 +111,31 @@ test('in a portal shown on a texture, the pointer is mapped as R3F maps it', asy
   await mouse.click(50, 150)
   await eventually(() => inner.current.hits).toEqual([])
   expect(clicks).toHaveLength(1)
+})
+
+test.each([
+  ['scaled', { transform: 'scale(1.5)', transformOrigin: '0 0' }, [45, 45], [25, 25]],
+  ['bordered', { border: '20px solid' }, [50, 50], [30, 30]],
+])('in a %s frame, hooks and handlers hit what is under the cursor', async (_, style, on, beside) => {
+  const probe = probeOf(useAll)
+  const onClick = vi.fn()
+  render(
+    <Frame style={style}>
+      <PickableScene {...CAMERA} dpr={1.5} resize={{ offsetSize: true }} meshEvents="gpu">
+        <Quad name="small" at={[30, 30]} size={10} onClick={onClick} />
+        <probe.Probe />
+      </PickableScene>
+    </Frame>,
+  )
+  await eventually(() => probe.current).toBeDefined()
+  await frames(3)
+  const seen = () => [
+    names(probe.current.hits),
+    probe.current.hovered?.object.name,
+    onClick.mock.calls.length,
+  ]
+  await mouse.click(...on)
+  await eventually(seen).toEqual([['small'], 'small', 1])
+  await mouse.click(...beside)
+  await eventually(seen).toEqual([[], undefined, 1])
 })

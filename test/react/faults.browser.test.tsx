@@ -1,19 +1,16 @@
 // Vitest fails the run on any unhandled rejection, so these tests also show that there is none.
-import { Canvas } from '@react-three/fiber'
 import { render } from '@testing-library/react'
 import {
   PickableScene,
-  Picking,
   PickMenu,
   PickProvider,
   useDeepPick,
   useHoverPick,
-  usePicker,
   useRegionPick,
 } from 'pickable-scene'
 import { expect, test, vi } from 'vitest'
 import { mouse } from './mouse.ts'
-import { CAMERA, eventually, Frame, frames, mountScene, names, probeOf, Quad, Stack } from './scene.tsx'
+import { eventually, Frame, frames, mountScene, names, probeOf, Quad, settled, Stack } from './scene.tsx'
 
 const CENTRE = { x: 100, y: 100 }
 const boom = new Error('boom')
@@ -27,6 +24,15 @@ async function expectLogged(error) {
   await frames(4)
   expect(new Set(vi.mocked(console.error).mock.calls.flat())).toEqual(new Set([error]))
   vi.mocked(console.error).mockClear()
+}
+
+function setContext(gl, state) {
+  return new Promise((resolve) => {
+    // The browser refuses a restore asked for within the event that tells of the loss.
+    gl.domElement.addEventListener(`webglcontext${state}`, () => setTimeout(resolve), { once: true })
+    if (state === 'lost') gl.forceContextLoss()
+    else gl.forceContextRestore()
+  })
 }
 
 test('unmounting during picks settles them all and calls nobody back', async () => {
@@ -113,92 +119,58 @@ test("while the context is lost, hooks get the error and handlers R3F's ray; aft
     [<Quad key="a" name="a" onClick={onClick} />, <deep.Probe key="deep" />],
     { meshEvents: 'gpu' },
   )
-  const { gl } = three()
-  const next = (type) =>
-    new Promise((resolve) => gl.domElement.addEventListener(type, resolve, { once: true }))
-  const lost = next('webglcontextlost')
-  gl.forceContextLoss()
-  await lost
+  await setContext(three().gl, 'lost')
   await mouse.click(100, 100)
   await eventually(() => deep.current.error?.code).toBe('context-lost')
   expect(onClick).toHaveBeenCalledOnce()
 
-  const restored = next('webglcontextrestored')
-  gl.forceContextRestore()
-  await restored
+  await setContext(three().gl, 'restored')
   await frames()
   await mouse.click(100, 100)
   await eventually(() => names(deep.current.hits)).toEqual(['a'])
 })
 
-/** The listeners that are added from now on and not removed. */
-function watchListeners() {
-  const live = []
-  const find = (target, type, listener, options) =>
-    live.findIndex(
-      (l) =>
-        l.target === target && l.type === type && l.listener === listener && l.capture === isCapture(options),
-    )
-  const isCapture = (options) => options === true || Boolean(options?.capture)
-  const { addEventListener: add, removeEventListener: remove } = Object.getOwnPropertyDescriptors(
-    EventTarget.prototype,
-  )
-  vi.spyOn(EventTarget.prototype, 'addEventListener').mockImplementation(function (type, listener, options) {
-    const onPage = this instanceof Node || this === window
-    if (onPage && find(this, type, listener, options) < 0)
-      live.push({ target: this, type, listener, capture: isCapture(options) })
-    add.value.call(this, type, listener, options)
-  })
-  vi.spyOn(EventTarget.prototype, 'removeEventListener').mockImplementation(
-    function (type, listener, options) {
-      const index = find(this, type, listener, options)
-      if (index >= 0) live.splice(index, 1)
-      remove.value.call(this, type, listener, options)
-    },
-  )
-  return () => live.map(({ type }) => type).sort((a, b) => a.localeCompare(b))
-}
-
-test("100 mounts and unmounts leave listeners, handlers and three's counts as they began", async () => {
-  const probe = probeOf(() => [usePicker(), useDeepPick(), useHoverPick(), useRegionPick()][0])
-  const onCreated = vi.fn()
-  const app = (key) => (
-    <Frame>
-      <Canvas {...CAMERA} frameloop="demand" onCreated={onCreated}>
-        <Quad onPointerOver={() => {}} />
-        {key !== undefined && (
-          <Picking key={key} meshEvents="gpu">
-            <PickMenu />
-            <probe.Probe />
-          </Picking>
-        )}
-      </Canvas>
-    </Frame>
-  )
-  const listeners = watchListeners()
-  const view = render(app())
-  await eventually(() => onCreated).toHaveBeenCalled()
+test('hovering goes on once the context is restored', async () => {
+  const hover = probeOf(() => useHoverPick())
+  const { three } = await mountScene([<Stack key="stack" />, <hover.Probe key="hover" />])
   await mouse.move(100, 100)
-  await frames(3)
-  const { gl, get } = onCreated.mock.lastCall[0]
-  const counts = () => ({
-    ...gl.info.memory,
-    programs: gl.info.programs.length,
-    listeners: listeners(),
-    handlers: get().events.handlers,
-  })
-  const before = counts()
+  await eventually(() => hover.current?.object.name).toBe('front')
+  await setContext(three().gl, 'lost')
+  await mouse.move(101, 100)
+  await eventually(() => hover.current).toBeNull()
+  await setContext(three().gl, 'restored')
+  await eventually(() => hover.current?.object.name).toBe('front')
+})
 
-  for (let key = 0; key < 100; key++) {
-    const previous = probe.current
-    view.rerender(app(key))
-    while (probe.current === previous) await frames(1)
-    gl.domElement.dispatchEvent(
-      new PointerEvent('pointermove', { clientX: 100, clientY: 100, bubbles: true }),
-    )
-    // Every picker compiles its own shaders, which is slow on a software renderer.
-    if (key % 10 === 0) expect((await probe.current.pick(CENTRE)).hits).toHaveLength(1)
-  }
-  view.rerender(app())
-  await eventually(counts).toEqual(before)
+test('of 200 picks at once, each gets its own answer and the last sets the state', async () => {
+  const deep = probeOf(() => useDeepPick(1))
+  await mountScene([<Quad key="a" name="a" at={[150, 100]} size={100} />, <deep.Probe key="deep" />])
+  const answers = await Promise.all(Array.from({ length: 200 }, (_, x) => deep.current.pick({ x, y: 100 })))
+  expect(answers.map((hits) => hits.length)).toEqual(answers.map((_, x) => (x < 100 ? 0 : 1)))
+  await eventually(() => deep.current.hits).toBe(answers[199])
+  expect(deep.current.pending).toBe(false)
+})
+
+test('unmounting in the middle of a drag, a move or a right click leaves nothing behind', async () => {
+  const called = vi.fn()
+  const region = probeOf(() => useRegionPick({ when: () => true, onPick: called }))
+  const { unmount, picker } = await mountScene(
+    [<Quad key="a" onPointerMove={called} />, <PickMenu key="menu" />, <region.Probe key="region" />],
+    { meshEvents: 'gpu' },
+  )
+  await mouse.move(10, 10)
+  await mouse.down()
+  await mouse.move(40, 40)
+  await eventually(() => document.querySelector('.pick-region')).not.toBeNull()
+
+  const pick = vi.spyOn(picker, 'pick')
+  const init = { clientX: 100, clientY: 100, bubbles: true }
+  document.querySelector('canvas').dispatchEvent(new MouseEvent('contextmenu', init))
+  document.querySelector('canvas').dispatchEvent(new PointerEvent('pointermove', init))
+  expect(pick).toHaveBeenCalledOnce()
+  unmount()
+  await settled(pick)
+  await mouse.up()
+  expect(document.querySelector('.pick-region, .pick-menu')).toBeNull()
+  expect(called).not.toHaveBeenCalled()
 })

@@ -190,7 +190,8 @@ test('inline options and an onMove that sets state do not pick for ever', async 
   await mouse.move(100, 100)
   await eventually(() => hover.current?.object.name).toBe('front')
   await settled(pick)
-  expect(pick.mock.calls.length).toBeLessThanOrEqual(4)
+  // Each hook picks for the move, and at most once more for each of the two renders that the answers cause.
+  expect(pick.mock.calls.length).toBeLessThanOrEqual(6)
 })
 
 test('6 px from a 1 px line with radius 8, hover, click and handler agree', async () => {

@@ -1,8 +1,17 @@
 // The oracle is R3F itself: the same input must do the same in a plain <Canvas>.
-import { Html, Instance, Instances, PivotControls, TransformControls } from '@react-three/drei'
+import {
+  DragControls,
+  Html,
+  Instance,
+  Instances,
+  PerspectiveCamera,
+  PivotControls,
+  TransformControls,
+} from '@react-three/drei'
 import { Canvas } from '@react-three/fiber'
 import { render } from '@testing-library/react'
 import { PickableScene, usePicker } from 'pickable-scene'
+import { StrictMode } from 'react'
 import { Vector3 } from 'three'
 import { expect, test, vi } from 'vitest'
 import { seeded } from '../../support/random.ts'
@@ -20,6 +29,7 @@ const HANDLERS = [
   'PointerOut',
   'PointerEnter',
   'PointerLeave',
+  'Wheel',
 ]
 
 /** `content` gets a function that makes an object's handlers, and the log. */
@@ -45,17 +55,19 @@ async function logOf(gpu, content, script, props = {}) {
   const picker = probeOf(usePicker)
   const onCreated = vi.fn()
   const app = (children) => (
-    <Frame>
-      <Scene
-        {...CAMERA}
-        {...(gpu && { meshEvents: 'gpu', ...props })}
-        onCreated={onCreated}
-        onPointerMissed={() => log.push('canvas missed')}
-      >
-        {children}
-        {gpu && <picker.Probe />}
-      </Scene>
-    </Frame>
+    <StrictMode>
+      <Frame>
+        <Scene
+          {...CAMERA}
+          {...(gpu && { meshEvents: 'gpu', ...props })}
+          onCreated={onCreated}
+          onPointerMissed={() => log.push('canvas missed')}
+        >
+          {children}
+          {gpu && <picker.Probe />}
+        </Scene>
+      </Frame>
+    </StrictMode>
   )
   // In a plain Canvas's first render, drei's <Html> comes out empty.
   const view = render(app(null))
@@ -80,6 +92,7 @@ async function expectSameLog(content, script, props) {
   return plain
 }
 
+const send = (event) => document.querySelector('canvas').dispatchEvent(event)
 const stop = (event) => event.stopPropagation()
 
 const nested = (handlers) => (
@@ -122,6 +135,7 @@ test('bubbling, stopPropagation, capture and misses', async () => {
       await step(mouse.click(x, y))
     }
     await step(mouse.doubleClick(65, 65))
+    await step(send(new WheelEvent('wheel', { clientX: 65, clientY: 65, bubbles: true })))
     await step(mouse.click(35, 35, 2))
     await step(
       mouse.drag([
@@ -145,6 +159,7 @@ test('bubbling, stopPropagation, capture and misses', async () => {
     'invisible Click',
     'front DoubleClick',
     'grip PointerUp',
+    'floor Wheel',
   ]) {
     expect(log).toContainEqual(expect.stringContaining(entry))
   }
@@ -229,6 +244,19 @@ test.each([false, true])("drei's <PivotControls> inside a box, blockEvents %s", 
   expect(log).toContain(30)
 })
 
+test("drei's <DragControls>", async () => {
+  // It drags by `event.point`, which a pick takes at the pixel's centre: half a unit from R3F's.
+  const log = await expectSameLog(
+    (_, entries) => (
+      <DragControls onDrag={(matrix) => entries.push(Math.round(matrix.elements[12] + 0.25))}>
+        <Quad size={100} />
+      </DragControls>
+    ),
+    dragRight,
+  )
+  expect(log).toContain(20)
+})
+
 test("drei's <TransformControls>", async () => {
   const log = await expectSameLog(
     (_, entries) => (
@@ -242,4 +270,36 @@ test("drei's <TransformControls>", async () => {
     dragRight,
   )
   expect(log).toContain(30)
+})
+
+test('under a perspective camera, an event has the same face, point and uv', async () => {
+  const events = []
+  const log = await expectSameLog(
+    (handlers) => (
+      <>
+        <PerspectiveCamera makeDefault position={[0, 0, 6]} />
+        <mesh rotation={[0.5, 0.7, 0]} {...handlers('box', { Click: (event) => events.push(event) })}>
+          <boxGeometry args={[2, 2, 2]} />
+        </mesh>
+      </>
+    ),
+    async (step) => {
+      for (const [x, y] of [
+        [80, 110],
+        [125, 105],
+        [105, 70],
+        [10, 10],
+      ])
+        await step(mouse.click(x, y))
+    },
+  )
+  expect(log).toContain('canvas missed')
+  expect(events).toHaveLength(6)
+  // R3F's ray goes through the pixel's corner, and a pick through its centre.
+  events.slice(0, 3).forEach((plain, i) => {
+    const picked = events[i + 3]
+    expect([picked.faceIndex, picked.face]).toEqual([plain.faceIndex, plain.face])
+    expect(picked.point.distanceTo(plain.point)).toBeLessThan(0.06)
+    expect(picked.uv.distanceTo(plain.uv)).toBeLessThan(0.03)
+  })
 })
