@@ -248,7 +248,7 @@ test("drei's <DragControls>", async () => {
   // It drags by `event.point`, which a pick takes at the pixel's centre: half a unit from R3F's.
   const log = await expectSameLog(
     (_, entries) => (
-      <DragControls onDrag={(matrix) => entries.push(Math.round(matrix.elements[12] + 0.25))}>
+      <DragControls onDrag={(matrix) => entries.push(Math.floor(matrix.elements[12] + 0.75))}>
         <Quad size={100} />
       </DragControls>
     ),
