@@ -5,7 +5,12 @@ const nextFrame = (): Promise<number> => new Promise(requestAnimationFrame)
 
 const preview: Preview = {
   tags: ['autodocs'],
-  parameters: { layout: 'fullscreen' },
+  parameters: {
+    layout: 'fullscreen',
+    options: {
+      storySort: { order: ['Picking', ['PickableScene', 'What is drawn', 'Instances'], 'Applications'] },
+    },
+  },
   decorators: [
     (Story, { viewMode }) => (
       <div style={{ position: 'relative', height: viewMode === 'docs' ? 480 : '100vh' }}>

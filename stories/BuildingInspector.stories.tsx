@@ -21,7 +21,7 @@ type Selected = Unit<BuildingElement>
 const byElement = (mesh: Object3D): Object3D | null => mesh.parent
 
 function Hovered(): ReactElement {
-  return <Highlight of={useHoverPick()} color="#8fc6ff" />
+  return <Highlight of={useHoverPick()} color="#7df0e0" />
 }
 
 function Inspector({ storeys, through }: Args): ReactElement {
@@ -69,7 +69,12 @@ function Inspector({ storeys, through }: Args): ReactElement {
           <small>{cut.toFixed(1)} m</small>
         </label>
         <h2>{selection.length} selected</h2>
-        <HitList hits={selection} empty="One selected element gets a gizmo." onHover={setRow} />
+        <HitList
+          hits={selection}
+          detail={({ data }) => data.trade}
+          empty="One selected element gets a gizmo."
+          onHover={setRow}
+        />
       </Panel>
     </>
   )

@@ -1,8 +1,8 @@
 import type { Meta, StoryObj } from '@storybook/react-vite'
 import { Highlight, PickableScene, PickProvider, useDeepPick, type PickHit } from 'pickable-scene'
 import { useState, type ReactElement } from 'react'
-import { GLTFLoader, type GLTF } from 'three/addons/loaders/GLTFLoader.js'
-import { DroppedModel } from './scenes/DroppedModel.tsx'
+import type { GLTF } from 'three/addons/loaders/GLTFLoader.js'
+import { DroppedModel, readModel } from './scenes/DroppedModel.tsx'
 import { Gearbox } from './scenes/Gearbox.tsx'
 import { DropZone } from './stage/DropZone.tsx'
 import { HitList } from './stage/HitList.tsx'
@@ -48,17 +48,18 @@ function Inspector({ depth, animate }: Args): ReactElement {
 
   async function open(file: File): Promise<void> {
     try {
-      setGltf(await new GLTFLoader().parseAsync(await file.arrayBuffer(), ''))
+      setGltf(await readModel(file))
       setProblem(undefined)
+      setRow(null)
       clear()
     } catch (error) {
-      setProblem(`${file.name} is not a whole, uncompressed .glb: ${String(error)}`)
+      setProblem(`${file.name} could not be read as a .glb. ${String(error)}`)
     }
   }
 
   return (
     <DropZone accept=".glb" onFile={(file) => void open(file)}>
-      <PickableScene camera={{ position: [4, 2.6, 7], fov: 40 }}>
+      <PickableScene camera={{ position: [4.4, 2.9, 7.8], fov: 40 }}>
         <Stage />
         {gltf ? <DroppedModel key={gltf.scene.id} gltf={gltf} animate={animate} /> : <Gearbox />}
         <Highlight of={shown} color="#ffb02e" />

@@ -9,7 +9,7 @@ function Selector(props: PickMenuProps): ReactElement {
   const [selected, setSelected] = useState<PickHit | null>(null)
   return (
     <>
-      <PickableScene frameloop="demand" camera={{ position: [3.3, 2.4, 8.3], fov: 40 }}>
+      <PickableScene frameloop="demand" camera={{ position: [3.7, 2.7, 9.2], fov: 40 }}>
         <Stage />
         <Gearbox />
         <PickMenu {...props} onSelect={setSelected} />

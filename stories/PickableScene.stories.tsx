@@ -14,7 +14,7 @@ function Inspector({ depth, on, ...props }: Args): ReactElement {
   const { hits, error } = useDeepPick(depth, { on })
   return (
     <>
-      <PickableScene camera={{ position: [3.3, 2.4, 8.3], fov: 40 }} {...props}>
+      <PickableScene camera={{ position: [3.7, 2.7, 9.2], fov: 40 }} {...props}>
         <Stage />
         <Gearbox />
         <HitMarkers hits={hits} />

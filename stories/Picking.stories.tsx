@@ -63,7 +63,7 @@ function TwoViews(props: PickingProps): ReactElement {
         {[3, -7].map((x) => (
           <View key={x} style={{ flex: 1, margin: '16px 16px 16px 0' }}>
             <Picking {...props}>
-              <PerspectiveCamera makeDefault position={[x, 4, 10]} fov={45} />
+              <PerspectiveCamera makeDefault position={[x, 4, 11.5]} fov={45} />
               <Stage />
               <Gearbox />
               <Marked />

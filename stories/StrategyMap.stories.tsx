@@ -54,7 +54,7 @@ function Game({ soldiers, maxSlope }: Args): ReactElement {
           </mesh>
         </Pickable>
         {terrain && <Army ref={orders} count={soldiers} terrain={terrain} />}
-        <Highlight of={selection} color="#ffe14d" />
+        <Highlight of={selection} color="white" />
         {towers.map((place, i) => (
           <Tower key={i} position={place} />
         ))}

@@ -1,7 +1,7 @@
-export type Triple = [x: number, y: number, z: number]
+type Triple = [x: number, y: number, z: number]
 
 /** Metres. `at` is the centre, from the element's own position. */
-export interface Block {
+interface Block {
   at: Triple
   size: Triple
   color: string
@@ -11,11 +11,20 @@ export interface Block {
 /** One thing that a user would name, made of several meshes. */
 export interface BuildingElement {
   name: string
-  kind: 'Slab' | 'Wall' | 'Column' | 'Window' | 'Furniture' | 'Duct'
+  trade: string
   position: Triple
   /** Radians about the vertical. */
   turn?: number
   blocks: Block[]
+}
+
+const TRADES = {
+  Column: 'Structure',
+  Parapet: 'Facade',
+  Window: 'Facade',
+  Partition: 'Interior',
+  Desk: 'Interior',
+  Duct: 'Services',
 }
 
 export const STOREY_HEIGHT = 3
@@ -46,36 +55,41 @@ function deskBlocks(): Block[] {
 
 function slab(name: string, y: number): BuildingElement {
   const size: Triple = [WIDTH + 0.6, 0.25, DEPTH + 0.6]
-  return { name, kind: 'Slab', position: [0, y, 0], blocks: [{ at: [0, -0.125, 0], size, color: CONCRETE }] }
+  return {
+    name,
+    trade: 'Structure',
+    position: [0, y, 0],
+    blocks: [{ at: [0, -0.125, 0], size, color: CONCRETE }],
+  }
 }
 
 function storey(level: number): BuildingElement[] {
   const y = level * STOREY_HEIGHT
   const elements = [slab(`Floor ${level}`, y)]
-  const add = (
-    kind: BuildingElement['kind'],
-    name: string,
-    [x, z]: number[],
-    blocks: Block[],
-    turn = 0,
-  ): void => {
-    const number = elements.filter((element) => element.kind === kind).length + 1
-    elements.push({ name: `${name} ${level}.${number}`, kind, position: [x, y, z], turn, blocks })
+  const add = (kind: keyof typeof TRADES, [x, z]: number[], blocks: Block[], turn = 0): void => {
+    const number = elements.filter((element) => element.name.startsWith(kind)).length + 1
+    elements.push({
+      name: `${kind} ${level}.${number}`,
+      trade: TRADES[kind],
+      position: [x, y, z],
+      turn,
+      blocks,
+    })
   }
   const bay = (place: number[], turn: number): void => {
-    add('Wall', 'Parapet', place, [{ at: [0, 0.42, 0], size: [3.6, 0.84, 0.24], color: BRICK }], turn)
-    add('Window', 'Window', place, windowBlocks(3.5), turn)
+    add('Parapet', place, [{ at: [0, 0.42, 0], size: [3.6, 0.84, 0.24], color: BRICK }], turn)
+    add('Window', place, windowBlocks(3.5), turn)
   }
 
   for (const x of [-4, 0, 4]) for (const side of [-1, 1]) bay([x, (side * DEPTH) / 2], 0)
   for (const z of [-2, 2]) for (const side of [-1, 1]) bay([(side * WIDTH) / 2, z], Math.PI / 2)
   for (const x of [-6, -2, 2, 6]) {
     for (const z of [-4, 0, 4])
-      add('Column', 'Column', [x, z], [{ at: [0, 1.375, 0], size: [0.4, 2.75, 0.4], color: CONCRETE }])
+      add('Column', [x, z], [{ at: [0, 1.375, 0], size: [0.4, 2.75, 0.4], color: CONCRETE }])
   }
-  add('Wall', 'Partition', [-2, -2], [{ at: [0, 1.375, 0], size: [0.14, 2.75, 3.6], color: '#ece7dd' }])
-  add('Duct', 'Duct', [0, -0.7], [{ at: [0, 2.5, 0], size: [11, 0.3, 0.45], color: '#52c79a' }])
-  for (const x of [-4, 0, 4]) for (const z of [-2.4, 1.8]) add('Furniture', 'Desk', [x, z], deskBlocks())
+  add('Partition', [-2, -2], [{ at: [0, 1.375, 0], size: [0.14, 2.75, 3.6], color: '#ece7dd' }])
+  add('Duct', [0, -0.7], [{ at: [0, 2.5, 0], size: [11, 0.3, 0.45], color: '#52c79a' }])
+  for (const x of [-4, 0, 4]) for (const z of [-2.4, 1.8]) add('Desk', [x, z], deskBlocks())
   return elements
 }
 

@@ -65,7 +65,7 @@ export function ShaderDrawn({ lift, animate }: ShaderDrawnProps): ReactElement {
 
   return (
     <>
-      <mesh name="Flag, moved in its shader" position={[-2.3, -0.7, 0]}>
+      <mesh name="Flag, lifted by a shader" position={[-2.3, -0.7, 0]}>
         <planeGeometry args={[1.9, 0.9, 40]} />
         <shaderMaterial
           ref={flag}

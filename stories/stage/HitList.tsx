@@ -5,6 +5,8 @@ export interface HitListProps<Hit> {
   hits: Hit[]
   /** Default: the owner's name and the unit's number. */
   label?: (hit: Hit) => string
+  /** The note at the row's end. Default: the distance, where there is one. */
+  detail?: (hit: Hit) => string | undefined
   /** Shown in place of an empty list. */
   empty?: string
   onHover?: (hit: Hit | null) => void
@@ -14,10 +16,11 @@ function nameOf({ owner, instanceId, batchId, featureId }: Unit): string {
   return [owner.name || owner.type, instanceId ?? batchId ?? featureId].join(' ')
 }
 
-/** Hits or units, numbered, with their distance where they have one. It goes in a `<Panel>`. */
+/** Hits or units, numbered. It goes in a `<Panel>`. */
 export function HitList<Hit extends Unit & { distance?: number }>({
   hits,
   label = nameOf,
+  detail = (hit) => hit.distance?.toFixed(2),
   empty = 'Nothing picked.',
   onHover,
 }: HitListProps<Hit>): ReactElement {
@@ -26,8 +29,8 @@ export function HitList<Hit extends Unit & { distance?: number }>({
     <ol className="stage-hits" onPointerLeave={() => onHover?.(null)}>
       {hits.map((hit) => (
         <li key={hit.key} onPointerEnter={() => onHover?.(hit)}>
-          <span>{label(hit)}</span>
-          <small>{hit.distance?.toFixed(2)}</small>
+          <span title={label(hit)}>{label(hit)}</span>
+          <small>{detail(hit)}</small>
         </li>
       ))}
     </ol>

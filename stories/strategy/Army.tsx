@@ -17,7 +17,7 @@ const SPACING = 2.4
 /** Metres a second. */
 const SPEED = 30
 const COMPANY = 100
-const BODY = new ConeGeometry(0.8, 2.6, 5).translate(0, 1.3, 0)
+const BODY = new ConeGeometry(1, 3, 5).translate(0, 1.5, 0)
 const COLORS = { Blue: new Color('#2f6fed'), Red: new Color('#e5484d') }
 
 /** The place of one member in a square formation, from its centre. */
@@ -37,16 +37,14 @@ function muster(count: number): Soldier[] {
   })
 }
 
-/** Both sides' soldiers as one InstancedMesh. Each hit carries its `Soldier` as `data`. */
-export function Army({
-  count,
-  terrain,
-  ref,
-}: {
+export interface ArmyProps {
   count: number
   terrain: Terrain
   ref: Ref<Orders>
-}): ReactElement {
+}
+
+/** Both sides' soldiers as one InstancedMesh. Each hit carries its `Soldier` as `data`. */
+export function Army({ count, terrain, ref }: ArmyProps): ReactElement {
   const mesh = useRef<InstancedMesh>(null!)
   const soldiers = useMemo(() => muster(count), [count])
   const stand = useMemo(() => {

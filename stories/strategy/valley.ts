@@ -3,7 +3,7 @@ import { MathUtils } from 'three'
 import { ImprovedNoise } from 'three/addons/math/ImprovedNoise.js'
 
 /** Metres a side. */
-export const MAP_SIZE = 400
+const MAP_SIZE = 400
 const SAMPLES = 257
 
 /** Open fields between two ranges, with a lake. */
