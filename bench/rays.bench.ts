@@ -3,7 +3,14 @@ import { FrontSide, type Intersection, type Object3D, type Raycaster } from 'thr
 import { MeshBVH, ObjectBVH, SAH } from 'three-mesh-bvh'
 import { prepareIndexes } from '../src/spatial/prepare.ts'
 import type { Benchmark, Row } from './measure.ts'
-import { denseKnot, instancedBoxes, raysInto, separateBoxes, timeInTurns } from './raysScenes.ts'
+import {
+  denseKnot,
+  instancedBoxes,
+  raysInto,
+  separateBoxes,
+  separateSpheres,
+  timeInTurns,
+} from './raysScenes.ts'
 
 interface Contest {
   name: string
@@ -42,14 +49,19 @@ async function compare(report: (row: Row) => void, contest: Contest): Promise<vo
 }
 
 const benchmark: Benchmark = async (report) => {
-  for (const shared of [true, false]) {
-    const boxes = separateBoxes(10_000, shared)
+  // Boxes are the Raycaster's best case: it has next to no triangles to test.
+  for (const [name, make] of Object.entries({
+    '10,000 boxes, one geometry': () => separateBoxes(10_000),
+    '10,000 boxes, a geometry each': () => separateBoxes(10_000, false),
+    '10,000 spheres of 960 triangles, one geometry': () => separateSpheres(10_000),
+  })) {
+    const root = make()
     await compare(report, {
-      name: `10,000 meshes, ${shared ? 'one geometry' : 'a geometry each'}`,
-      root: boxes,
+      name,
+      root,
       rays: 20,
       peerName: 'Raycaster',
-      peer: (raycaster) => raycaster.intersectObject(boxes)[0],
+      peer: (raycaster) => raycaster.intersectObject(root)[0],
       goal: { speedup: 4 },
     })
   }

@@ -11,6 +11,7 @@ import {
   Points,
   PointsMaterial,
   Raycaster,
+  SphereGeometry,
   TorusKnotGeometry,
   Vector3,
 } from 'three'
@@ -38,18 +39,28 @@ export function instancedBoxes(count: number): InstancedMesh {
   return mesh
 }
 
-export function separateBoxes(count: number, shareGeometry = true): Group {
+function separateMeshes(count: number, nextGeometry: () => BufferGeometry): Group {
   const group = new Group()
-  const geometry = boxFor(count)
   const material = new MeshBasicMaterial()
   const place = scatter(1)
   for (let made = 0; made < count; made++) {
-    const mesh = new Mesh(shareGeometry ? geometry : boxFor(count), material)
+    const mesh = new Mesh(nextGeometry(), material)
     mesh.position.copy(place())
     group.add(mesh)
   }
   group.updateMatrixWorld()
   return group
+}
+
+export function separateBoxes(count: number, shareGeometry = true): Group {
+  const shared = boxFor(count)
+  return separateMeshes(count, () => (shareGeometry ? shared : boxFor(count)))
+}
+
+/** three's default sphere, as wide as the boxes. */
+export function separateSpheres(count: number): Group {
+  const sphere = new SphereGeometry(boxFor(count).parameters.width / 2)
+  return separateMeshes(count, () => sphere)
 }
 
 /** Two million triangles. */

@@ -10,8 +10,6 @@ import { drawnRange, primitivesOf } from './Primitives.ts'
 import { batchMembers } from './threeInternals.ts'
 import { verticesOf, type Vertices } from './Vertices.ts'
 
-export { prepareIndexes } from './prepare.ts'
-
 /** Fewer triangles are drawn as fast as they are chosen. */
 const FEWEST_TRIANGLES = 256
 

@@ -90,6 +90,8 @@ export function skipMisses(
   for (let at = start; at < objects.length; at++) {
     const mesh = objects[at] as Mesh
     if (mesh.raycast !== plainRaycast || mesh.children.length > 0) return at
+    // Asking the geometry for its morphs would be one more object to fetch, and nearly doubles the time.
+    if (mesh.morphTargetInfluences !== undefined) return at
     if (isRigid !== undefined && mesh.material !== rigid) {
       if (!isRigid(mesh.material)) return at
       rigid = mesh.material
@@ -97,7 +99,7 @@ export function skipMisses(
     if (mesh.geometry !== geometry) {
       geometry = mesh.geometry
       const position = geometry.attributes.position as BufferAttribute | undefined
-      if (position === undefined || geometry.morphAttributes.position !== undefined) return at
+      if (position === undefined) return at
       const row = (geometry.id & (MOST_ROWS - 1)) * ROW
       if (
         row >= spheres.length ||
