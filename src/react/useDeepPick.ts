@@ -1,10 +1,11 @@
 import { useCallback, useEffect } from 'react'
-import type { CanvasPoint, PickOptions } from '../picking/Picker.ts'
+import type { CanvasPoint, Picker, PickOptions } from '../picking/Picker.ts'
 import type { PickHit } from '../units/hit.ts'
 import { checkChoice } from './checkChoice.ts'
 import { guard } from './failures.ts'
 import { useHoverListener } from './input/useHoverListener.ts'
 import { useScope } from './scope/context.ts'
+import type { Scope } from './scope/Scope.ts'
 import type { Surface } from './scope/Surface.ts'
 import { whenDrawn } from './scope/whenDrawn.ts'
 import { useLatest } from './useLatest.ts'
@@ -38,6 +39,14 @@ type Place = Parameters<DeepPick['pick']>[0]
 
 const NOTHING: { hits: PickHit[]; complete: boolean } = { hits: [], complete: true }
 
+/** The picker that a call of `pick` is meant for, and the point on its canvas. The picker refuses a bad point. */
+function locate(scope: Scope, place: Place): [Picker, CanvasPoint] {
+  const { clientX, clientY, x, y } = (place ?? {}) as MouseEvent
+  if (clientX === undefined) return [scope.current()!.picker, { x, y }]
+  const { picker } = scope.at({ clientX, clientY }) ?? scope.current()!
+  return [picker, picker.toCanvas(place as MouseEvent)]
+}
+
 /** Everything under the cursor, up to `depth` hits, as React state. */
 export function useDeepPick<T = unknown>(
   depth = 10,
@@ -56,10 +65,10 @@ export function useDeepPick<T = unknown>(
         async (unmounted) => {
           const { options: asked } = latest.current
           while (!under && !scope.current()?.drawn) await whenDrawn(scope, unmounted, asked.signal)
-          const isEvent = 'clientX' in place
-          const { picker } = under ?? (isEvent ? scope.at(place) : undefined) ?? scope.current()!
-          const point = under ? under.locate(place as MouseEvent) : isEvent ? picker.toCanvas(place) : place
-          return point ? picker.pick({ x: point.x, y: point.y, ...asked }) : NOTHING
+          const [picker, point] = under
+            ? [under.picker, under.locate(place as MouseEvent)]
+            : locate(scope, place)
+          return point ? picker.pick({ ...point, ...asked }) : NOTHING
         },
         ({ hits }) => {
           const event = 'nativeEvent' in place ? (place.nativeEvent as MouseEvent) : place

@@ -167,6 +167,15 @@ test('a bad option becomes an error that names it', async () => {
   await eventually(() => deep.current.error).toMatchObject({ code: 'invalid-option', message: /depth.*1024/ })
 })
 
+test('pick with no place rejects with an error that names what is missing', async () => {
+  const deep = probeOf(() => useDeepPick())
+  await mountScene(<deep.Probe />)
+  await expect(deep.current.pick()).rejects.toMatchObject({
+    code: 'invalid-option',
+    message: expect.stringMatching(/^x must/),
+  })
+})
+
 test("the scene's radius and groupBy are defaults, which follow their props", async () => {
   const deep = probeOf(({ radius }) => useDeepPick(5, { radius }))
   const content = (radius) => (

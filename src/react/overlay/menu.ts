@@ -1,4 +1,5 @@
 import type { ClientPoint, Surface } from '../scope/Surface.ts'
+import { addMenuStyle } from './menuStyle.ts'
 import { showOverlay } from './showOverlay.ts'
 
 export interface MenuOptions {
@@ -11,18 +12,6 @@ export interface MenuOptions {
   /** Called once, after the menu is gone, with the chosen row if there is one. */
   onClose(row: number | undefined): void
 }
-
-/** `:where` has no specificity, so any rule of the user's wins. */
-const STYLE = `
-:where(.pick-menu){position:fixed;inset:auto;z-index:2147483647;box-sizing:border-box;margin:0;padding:4px;
-min-width:160px;max-width:min(360px,100vw);max-height:min(480px,100vh);overflow:auto;border:1px solid #8884;
-border-radius:8px;background:#1c2029;color:#eef1f6;box-shadow:0 8px 24px #0006;font:13px/1.4 system-ui,sans-serif;
-user-select:none;-webkit-user-select:none}
-:where(.pick-menu-item){padding:6px 10px;border-radius:5px;overflow:hidden;white-space:nowrap;
-text-overflow:ellipsis;cursor:pointer;outline:1px solid transparent}
-:where(.pick-menu-item:focus){background:#2563eb;color:#fff}
-@media (forced-colors:active){:where(.pick-menu-item:not(:focus)){outline:0}}
-@media (pointer:coarse){:where(.pick-menu-item){padding-block:12px}}`
 
 /** CSS pixels between the pointer and the menu, so that a finger does not lift onto a row. */
 const GAP = 4
@@ -42,12 +31,8 @@ const CONTAINED = [
 /** Opens a menu of plain-text rows, with the roles and keys of the ARIA menu pattern. Returns its `close`. */
 export function openMenu(surface: Surface, options: MenuOptions): () => void {
   const { document = globalThis.document } = surface
-  const view = document.defaultView ?? window
   const focusedBefore = document.activeElement as HTMLElement | null
-  // A constructed sheet passes a content security policy that forbids inline styles.
-  const sheet = new view.CSSStyleSheet()
-  sheet.replaceSync(STYLE)
-  document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet]
+  const removeStyle = addMenuStyle(document)
 
   const menu = document.createElement('div')
   menu.className = `pick-menu ${options.className ?? ''}`.trim()
@@ -75,7 +60,7 @@ export function openMenu(surface: Surface, options: MenuOptions): () => void {
     const hadFocus = menu.contains(document.activeElement)
     document.removeEventListener('pointerdown', closeIfOutside, true)
     document.removeEventListener('wheel', closeIfOutside, true)
-    document.adoptedStyleSheets = document.adoptedStyleSheets.filter((other) => other !== sheet)
+    removeStyle()
     menu.remove()
     if (hadFocus) focusedBefore?.focus({ preventScroll: true })
     options.onClose(row)
