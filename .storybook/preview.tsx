@@ -7,6 +7,8 @@ const preview: Preview = {
   tags: ['autodocs'],
   parameters: {
     layout: 'fullscreen',
+    controls: { exclude: ['children'] },
+    docs: { controls: { exclude: ['children'] } },
     options: {
       storySort: { order: ['Picking', ['PickableScene', 'What is drawn', 'Instances'], 'Applications'] },
     },

@@ -24,6 +24,7 @@ const requestFrame = window.requestAnimationFrame.bind(window)
 const nextFrame = (): Promise<number> => new Promise(requestFrame)
 let busy = 0
 let waited = 0
+let reads = 0
 
 /** Counts the time spent in frame and timer callbacks, and in the promises that they settle. */
 function countScheduledWork(): void {
@@ -49,6 +50,7 @@ function countReadbackWaits(): void {
     const start = performance.now()
     read.apply(this, args)
     waited += performance.now() - start
+    reads++
   }
 }
 
@@ -83,6 +85,8 @@ interface Run {
   work: number
   /** Milliseconds a frame that the main thread waits for a readback. */
   wait: number
+  /** Readbacks a frame. Under 1, a GPU that had fallen behind made moves merge. */
+  rate: number
   /** Milliseconds from one frame to the next. */
   interval: number
 }
@@ -113,7 +117,7 @@ async function run(content: ReactNode, meshEvents: 'raycast' | 'gpu', moving: bo
 
   let first = 0
   for (let frame = -WARM_FRAMES; frame < FRAMES; frame++) {
-    if (frame === 0) [first, busy, waited] = [whenDrawn(), 0, 0]
+    if (frame === 0) [first, busy, waited, reads] = [whenDrawn(), 0, 0, 0]
     if (moving || frame === -WARM_FRAMES) {
       // A task of its own, between frames, like real input.
       await new Promise((resume) => setTimeout(resume))
@@ -125,10 +129,10 @@ async function run(content: ReactNode, meshEvents: 'raycast' | 'gpu', moving: bo
     await nextFrame()
   }
   const interval = (whenDrawn() - first) / FRAMES
-  const [work, wait] = [(busy - waited) / FRAMES, waited / FRAMES]
+  const [work, wait, rate] = [(busy - waited) / FRAMES, waited / FRAMES, reads / FRAMES]
   root.unmount()
   container.remove()
-  return { work, wait, interval }
+  return { work, wait, rate, interval }
 }
 
 function Hover({ onMove }: { onMove: (hit: unknown) => void }): null {
@@ -158,12 +162,13 @@ const benchmark: Benchmark = async (report) => {
     report({ name: `${scene}: script with no hover`, ours: idle.work })
     for (const [name, measure] of Object.entries(cases)) {
       hits = 0
-      const { work, wait, interval } = await measure()
+      const { work, wait, rate, interval } = await measure()
       const moving = name.endsWith('moving')
       if (moving && hits === 0) throw new Error(`${scene}, ${name}: nothing was hovered.`)
       const peer = moving ? { name: "R3F's events", value: r3f.work } : { name: 'no hover', value: idle.work }
       report({ name: `${scene}: script, ${name}`, ours: work, peer })
       if (!moving) continue
+      report({ name: `${scene}: picks, ${name}`, ours: rate, unit: 'a frame' })
       report({ name: `${scene}: readback wait, ${name}`, ours: wait })
       report({
         name: `${scene}: frame interval, ${name}`,

@@ -21,7 +21,9 @@ type Selected = Unit<BuildingElement>
 const byElement = (mesh: Object3D): Object3D | null => mesh.parent
 
 function Hovered(): ReactElement {
-  return <Highlight of={useHoverPick()} color="#7df0e0" />
+  const hit = useHoverPick<BuildingElement>()
+  // A marked floor would show through everything that stands on it.
+  return <Highlight of={hit?.data.trade === 'Floors' ? null : hit} color="#8fc6ff" />
 }
 
 function Inspector({ storeys, through }: Args): ReactElement {

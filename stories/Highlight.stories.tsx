@@ -1,16 +1,17 @@
 import type { Meta, StoryObj } from '@storybook/react-vite'
-import { Highlight, PickableScene, useHoverPick, useRegionPick, type RegionPickOptions } from 'pickable-scene'
+import { Highlight, PickableScene, useHoverPick, useRegionPick } from 'pickable-scene'
+import type { HighlightProps, RegionPickOptions } from 'pickable-scene'
 import type { ReactElement } from 'react'
 import { BoxCloud } from './scenes/BoxCloud.tsx'
 import { Panel } from './stage/Panel.tsx'
 import { Stage } from './stage/Stage.tsx'
 
-type Args = Pick<RegionPickOptions, 'shape' | 'through'> & { color?: string }
+type Args = Pick<RegionPickOptions, 'shape' | 'through'> & Partial<HighlightProps>
 
-function Selection({ color, ...options }: Args): ReactElement {
+function Selection({ color, shape, through }: Args): ReactElement {
   return (
     <>
-      <Highlight of={useRegionPick(options).units} color={color} />
+      <Highlight of={useRegionPick({ shape, through }).units} color={color} />
       <Highlight of={useHoverPick()} color="white" />
     </>
   )
@@ -22,6 +23,7 @@ const meta: Meta<Args> = {
   component: Highlight as Meta<Args>['component'],
   args: { color: '#ffb02e', shape: 'lasso', through: false },
   argTypes: {
+    of: { control: false },
     color: { control: 'color' },
     shape: {
       description: '`useRegionPick`: what a drag draws.',

@@ -1,5 +1,6 @@
 import type { Meta, StoryObj } from '@storybook/react-vite'
-import { Highlight, PickableScene, PickProvider, useDeepPick, type PickHit } from 'pickable-scene'
+import { Highlight, PickableScene, PickProvider, useDeepPick } from 'pickable-scene'
+import type { PickHit, PickProviderProps } from 'pickable-scene'
 import { useState, type ReactElement } from 'react'
 import type { GLTF } from 'three/addons/loaders/GLTFLoader.js'
 import { DroppedModel, readModel } from './scenes/DroppedModel.tsx'
@@ -9,7 +10,7 @@ import { HitList } from './stage/HitList.tsx'
 import { Panel } from './stage/Panel.tsx'
 import { Stage } from './stage/Stage.tsx'
 
-interface Args {
+interface Args extends PickProviderProps {
   depth: number
   animate: boolean
 }
@@ -83,6 +84,7 @@ const meta: Meta<Args> = {
   component: PickProvider as Meta<Args>['component'],
   args: { depth: 10, animate: true },
   argTypes: {
+    picker: { control: false },
     depth: {
       description: '`useDeepPick`: the most hits wanted.',
       control: { type: 'range', min: 1, max: 32 },

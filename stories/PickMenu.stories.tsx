@@ -31,7 +31,10 @@ const meta: Meta<PickMenuProps> = {
   args: { depth: 10, radius: 0, color: '#ffb02e' },
   argTypes: {
     depth: { control: { type: 'range', min: 1, max: 10 } },
-    radius: { control: { type: 'range', min: 0, max: 32 } },
+    radius: {
+      description: 'Tolerance in CSS pixels, up to 32.',
+      control: { type: 'range', min: 0, max: 32 },
+    },
     color: { control: 'color' },
   },
   render: (args) => <Selector {...args} />,

@@ -57,7 +57,7 @@ function slab(name: string, y: number): BuildingElement {
   const size: Triple = [WIDTH + 0.6, 0.25, DEPTH + 0.6]
   return {
     name,
-    trade: 'Structure',
+    trade: 'Floors',
     position: [0, y, 0],
     blocks: [{ at: [0, -0.125, 0], size, color: CONCRETE }],
   }

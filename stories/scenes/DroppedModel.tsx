@@ -34,7 +34,7 @@ export function DroppedModel({ gltf, animate }: { gltf: GLTF; animate: boolean }
         <primitive object={gltf.scene} />
       </group>
       {/* glTF's default material is a metal, which is black with nothing to reflect. */}
-      <Environment resolution={16}>
+      <Environment resolution={16} environmentIntensity={0.5}>
         <color attach="background" args={['#8a8f99']} />
       </Environment>
     </group>
