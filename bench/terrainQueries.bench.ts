@@ -6,12 +6,14 @@ import { runNow } from '../src/terrain/steps.ts'
 import { cobbles, hash } from '../stories/terrain/noise.ts'
 import { time, type Benchmark, type Row } from './measure.ts'
 import { hills } from './terrain/hills.ts'
+import { timeInTurns } from './terrain/timeInTurns.ts'
 import { plainGeometry } from './terrain/plainMesh.ts'
 
 function timeFilter(name: string, idAt: (x: number, z: number) => number): Row {
   const data = Uint16Array.from({ length: 512 * 512 }, (_, i) => 15 * idAt(i & 511, i >> 9))
-  const [wide, narrow] = [32, 4].map((radius) =>
-    time(() => runNow(findBorders({ width: 512, height: 512, data }, radius)), 9),
+  const [wide, narrow] = timeInTurns(
+    [32, 4].map((radius) => () => runNow(findBorders({ width: 512, height: 512, data }, radius))),
+    11,
   )
   return {
     name: `histogram filter at radius 32, 512², 15 ids ${name}`,
@@ -49,7 +51,9 @@ const benchmark: Benchmark = async (report) => {
     const expected = cast(mesh)
     const wrong = cast(terrain).filter((distance, i) => Math.abs(distance - expected[i]) > 1e-3)
     if (wrong.length > 0) throw new Error(`${wrong.length} rays disagree with three-mesh-bvh.`)
-    const [ours, value] = [terrain, mesh].map((object) => time(() => cast(object), 21, 10) / 2)
+    const [ours, value] = timeInTurns([() => cast(terrain), () => cast(mesh)], 31).map(
+      (ms) => (1000 * ms) / rays.length,
+    )
     report({
       name: `a ray on 524,288 triangles, ${kind}`,
       ours,

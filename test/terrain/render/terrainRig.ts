@@ -40,6 +40,8 @@ export function image(width, height, rgbaAt) {
 
 /** Counts the texels at which the splat map on the GPU and `sample()` name different textures. */
 export function compareSplatMap(rig, terrain, { width, height }) {
+  // A terrain out of view bakes nothing.
+  terrain.frustumCulled = false
   rig.render()
   const shader = { uniforms: {}, vertexShader: '', fragmentShader: '' }
   terrain.material.onBeforeCompile(shader)
