@@ -14,6 +14,7 @@ import {
   type Object3D,
   type PointsMaterial,
   type ShaderMaterial,
+  type Sprite,
   type SpriteMaterial,
   type Texture,
   type WebGLRenderer,
@@ -29,6 +30,9 @@ import { isStock } from './stock.ts'
 const MAX_NESTING = 4
 /** A buffer of more numbers than this costs more to compare than a pick does. */
 const MAX_COMPARED = 2 ** 17
+
+const isMask = ({ material }: Object3D & { material?: Partial<Material> }): boolean =>
+  material?.stencilWrite === true
 
 /**
  * Returns a function that tells whether a pick could answer otherwise than at its previous call. It compares
@@ -84,6 +88,7 @@ export function trackSceneChanges(
     const m = material as MeshStandardMaterial & PointsMaterial & SpriteMaterial
     record.add(m.id)
     record.add(+m.visible + 2 * +m.transparent + 4 * +m.depthTest + 8 * +m.clipIntersection + 16 * m.side)
+    record.add(+m.colorWrite)
     record.add(m.wireframe ? -1 : m.opacity)
     record.add(m.alphaTest)
     record.add(m.size ?? m.rotation ?? 0)
@@ -105,17 +110,25 @@ export function trackSceneChanges(
     for (const name in uniforms) if (!(name in threes)) noteAny(uniforms[name].value)
   }
 
+  function noteGroups({ groups }: BufferGeometry, materials: Material[]): void {
+    for (const { start, count, materialIndex = 0 } of groups) {
+      record.add(start)
+      record.add(count)
+      if (materials[materialIndex]) noteMaterial(materials[materialIndex])
+    }
+  }
+
   function noteBatch(batch: BatchedMesh): void {
     record.add(batchMatrices(batch).version)
     for (const { active, visible, geometryIndex } of batchMembers(batch))
       record.add(active && visible ? geometryIndex : -1)
   }
 
-  /** A disabled object, such as a marker that follows the cursor, changes no answer unless it is a bone. */
+  /** A disabled object, such as a marker that follows the cursor, changes no answer, bones and masks aside. */
   function noteTree(object: Object3D, parentDisabled: boolean, parentVisible: boolean): void {
     const disabled = ownPickOptions(object)?.disabled ?? parentDisabled
     const visible = parentVisible && object.visible
-    if (!disabled || 'isBone' in object) noteObject(object, visible)
+    if (!disabled || 'isBone' in object || isMask(object)) noteObject(object, visible)
     for (const child of object.children) noteTree(child, disabled, visible)
   }
 
@@ -134,9 +147,10 @@ export function trackSceneChanges(
       if (mesh.morphTargetInfluences) record.addAll(mesh.morphTargetInfluences)
       if (mesh.morphTexture) noteAny(mesh.morphTexture)
       if ((object as BatchedMesh).isBatchedMesh) noteBatch(object as BatchedMesh)
+      if ((object as Sprite).isSprite) noteAny((object as Sprite).center)
       // A part's shaders move nothing over time.
       if (partOf(object)) noteAny((mesh.material as Material).clippingPlanes)
-      else if (Array.isArray(mesh.material)) mesh.material.forEach(noteMaterial)
+      else if (Array.isArray(mesh.material)) noteGroups(mesh.geometry, mesh.material)
       else noteMaterial(mesh.material)
     }
   }
@@ -150,6 +164,7 @@ export function trackSceneChanges(
     record.add(renderer.domElement.height)
     noteAny(viewport)
     noteAny(renderer.clippingPlanes)
+    noteAny(renderer.localClippingEnabled)
     noteTree(scene, false, true)
     return record.finish()
   }

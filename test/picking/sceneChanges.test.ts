@@ -18,7 +18,8 @@ function setUp() {
   shaded.morphTargetInfluences = [0]
   const batch = new THREE.BatchedMesh(1, 4, 6)
   batch.addInstance(batch.addGeometry(new THREE.PlaneGeometry()))
-  const scene = new THREE.Scene().add(mesh, batch, shaded)
+  const sprite = new THREE.Sprite()
+  const scene = new THREE.Scene().add(mesh, batch, sprite, shaded)
   const changed = trackSceneChanges(renderer, scene)
   function frame() {
     renderer.info.render.frame++
@@ -27,7 +28,7 @@ function setUp() {
     return changed(camera)
   }
   frame()
-  return { renderer, camera, material, mesh, batch, uniforms, shaded, scene, frame, changed }
+  return { renderer, camera, material, mesh, batch, sprite, uniforms, shaded, scene, frame, changed }
 }
 
 test.each(
@@ -48,6 +49,10 @@ test.each(
       mesh.geometry.setAttribute('uv', mesh.geometry.attributes.uv.clone()),
     'a morph target plays': ({ shaded }) => (shaded.morphTargetInfluences[0] = 0.5),
     'a section plane slides': ({ material }) => material.clippingPlanes[0].constant++,
+    'local clipping is switched on': ({ renderer }) => (renderer.localClippingEnabled = true),
+    'a material stops writing colour': ({ material }) => (material.colorWrite = false),
+    "a geometry's groups are edited": ({ shaded }) => (shaded.geometry.groups[0].count = 0),
+    "a sprite's anchor moves": ({ sprite }) => sprite.center.setX(0),
     'a cut-out is repainted': ({ material }) => (material.map.needsUpdate = true),
     'a nested uniform is set': ({ uniforms }) => uniforms.waves.value[0].direction.setY(1),
   }),
@@ -64,6 +69,15 @@ test('what is disabled may move, come and go', () => {
   frame()
   mesh.translateX(1).add(new THREE.Mesh())
   expect(frame()).toBe(false)
+})
+
+test('a disabled stencil mask is followed, since it decides what else is drawn', () => {
+  const { mesh, material, frame } = setUp()
+  setPickOptions(mesh, { disabled: true })
+  material.stencilWrite = true
+  frame()
+  mesh.translateX(1)
+  expect(frame()).toBe(true)
 })
 
 test('a new colour is no change', () => {
