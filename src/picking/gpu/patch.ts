@@ -19,6 +19,8 @@ export interface Sources {
   isRaw: boolean
   /** Whether the shaders declare their own outputs. */
   isGlsl3: boolean
+  /** The macros that three declares for the material. */
+  defines?: object
 }
 
 const COMMENT = /\/\*[^]*?\*\/|\/\/[^\n]*/g
@@ -47,8 +49,21 @@ function demoteOutputs(source: string): string {
   )
 }
 
+/** The user's macros that would rewrite the variables of `tail`. */
+function clashes(source: string, tail: string, defines: object = {}): string[] {
+  const variables = new Set(tail.replace(COMMENT, ' ').match(/\b(?!gl_)[a-z]\w*/g))
+  const declared = Array.from(source.matchAll(/#\s*define\s+(\w+)/g), ([, name]) => name)
+  return [...Object.keys(defines), ...declared].filter((name) => variables.has(name))
+}
+
 /** `macros` hold within the user's code alone. */
-function wrap(source: string, head: string[], macros: Record<string, string>, tail: string): string {
+function wrap(
+  source: string,
+  head: string[],
+  macros: Record<string, string>,
+  tail: string,
+  defines?: object,
+): string {
   const names = Object.keys(macros)
   return [
     // These must come before any declaration.
@@ -57,12 +72,16 @@ function wrap(source: string, head: string[], macros: Record<string, string>, ta
     ...head,
     ...names.map((name) => `#define ${name} ${macros[name]}`),
     source.replace(EXTENSION, ''),
-    ...names.map((name) => `#undef ${name}`),
+    ...[...names, ...clashes(source, tail, defines)].map((name) => `#undef ${name}`),
     tail,
   ].join('\n')
 }
 
-function patchVertex({ vertexShader, isRaw, isGlsl3 }: Sources, variant: Variant, flags: string[]): string {
+function patchVertex(
+  { vertexShader, isRaw, isGlsl3, defines }: Sources,
+  variant: Variant,
+  flags: string[],
+): string {
   const { items, feature, oneUnit } = variant
   const head = [...flags, ...(isRaw && !isGlsl3 ? upgrade('vertex') : [])]
   const macros: Record<string, string> = { main: 'pickUserMain' }
@@ -78,11 +97,11 @@ function patchVertex({ vertexShader, isRaw, isGlsl3 }: Sources, variant: Variant
   // A raw shader may declare `position` with any type, or not at all.
   if (isRaw) head.push('in highp vec3 pickPosition;')
   head.push(`highp vec3 pickRestPosition() { return ${isRaw ? 'pickPosition' : 'position'}; }`)
-  return wrap(vertexShader.replace(COMMENT, ' '), head, macros, VERTEX)
+  return wrap(vertexShader.replace(COMMENT, ' '), head, macros, VERTEX, defines)
 }
 
 function patchFragment(
-  { fragmentShader, isRaw, isGlsl3 }: Sources,
+  { fragmentShader, isRaw, isGlsl3, defines }: Sources,
   purpose: Purpose,
   flags: string[],
 ): string {
@@ -100,7 +119,7 @@ function patchFragment(
     macros.gl_FragColor = 'pc_fragColor'
     if (isRaw) head.push(...upgrade('fragment'))
   }
-  return wrap(demoteOutputs(source), head, macros, fragmentFor(purpose))
+  return wrap(demoteOutputs(source), head, macros, fragmentFor(purpose), defines)
 }
 
 /** The result is GLSL 3, and declares its own outputs. */

@@ -79,6 +79,10 @@ void main() {
   float noise = 1e-6 * (abs(pickUnproject[2].w * gl_Position.z) + abs(pickUnproject[3].w * gl_Position.w));
   if (abs(pickView.w - 1.0) < noise) pickView.w = 1.0;
 
+  // SwiftShader garbles all that it interpolates from a corner in the camera's own plane, so move that back.
+  float aside = 3e-5 * length(gl_Position.xy);
+  if (pickUnproject[2].w != 0.0 && abs(gl_Position.w) < min(aside, 0.1 * abs(gl_Position.z))) gl_Position.w = -aside;
+
   // A shift by whole pixels at an unchanged scale leaves derivatives, point sizes and fat lines as they are.
   ivec2 cell = pickCell(pickIds.xy, pickPass);
   pickIds.w = uint(cell.x) | (uint(cell.y) << 16);
