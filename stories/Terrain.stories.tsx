@@ -11,13 +11,17 @@ import { IslandScene, type IslandSceneProps } from './terrain/IslandScene.tsx'
 import { RuleEditor, type RuleEditorProps } from './terrain/RuleEditor.tsx'
 
 /** Textured ground from heights, a biome map and rules. Every height and texture here is made in the story. */
-const meta: Meta<typeof SplatTerrain> = { title: 'Terrain', component: SplatTerrain }
+const meta: Meta<typeof SplatTerrain> = { title: 'Terrain/SplatTerrain', component: SplatTerrain }
 export default meta
 
 const range = (min: number, max: number, step: number) =>
   ({ control: { type: 'range', min, max, step } }) as const
 const only = (...include: string[]): object => ({ controls: { include } })
 const debug = { control: 'inline-radio', options: [undefined, 'biome', 'texture', 'slope', 'rule'] } as const
+
+/** The props that the docs list, but that the island sets itself. */
+const FIXED =
+  'heightmap biomeMap size heightScale textures biomes database signal onProgress ref canvas'.split(' ')
 
 /** Meadow, forest, desert and tundra, each with its own rules for ten textures. */
 export const Island: StoryObj<IslandSceneProps> = {
@@ -30,13 +34,13 @@ export const Island: StoryObj<IslandSceneProps> = {
     noise: { altitude: 1.5, slope: 5, scale: 8 },
   },
   argTypes: {
+    ...Object.fromEntries(FIXED.map((name) => [name, { control: false }])),
     seed: range(1, 9, 1),
     blendRadius: range(0, 8, 0.5),
     biomeBlend: range(0, 64, 2),
     heightBlend: range(0, 1, 0.05),
     debug,
   },
-  parameters: only('seed', 'trees', 'blendRadius', 'biomeBlend', 'heightBlend', 'noise', 'debug'),
   render: (args) => <IslandScene {...args} camera={[150, 345, 900]} target={[18, 0, 55]} />,
 }
 

@@ -46,7 +46,7 @@ export function RuleRows({ rules, textures, onChange }: RuleRowsProps): ReactEle
           ))}
         </select>
         {slider || <span style={{ flex: 1 }} />}
-        <small style={{ width: 50, whiteSpace: 'pre-line' }}>{reading}</small>
+        <small style={{ width: 54, whiteSpace: 'pre' }}>{reading}</small>
         <button
           aria-label={`Remove ${kind} rule ${index}`}
           onClick={() => onChange({ ...rules, [kind]: list.toSpliced(index, 1) })}

@@ -6,17 +6,6 @@ export interface IdMap {
   data: Uint16Array
 }
 
-/** The ids in one box. It is reused from texel to texel. */
-export interface Histogram {
-  /** The first `size` are present, in no order. */
-  ids: Uint16Array
-  size: number
-  /** Texels, by id. */
-  counts: Int32Array
-  /** Texels in the box, which is cut off at the map's edges. */
-  total: number
-}
-
 /** One sparse histogram for each column: ids and their counts, interleaved in a run of `stride` numbers. */
 class Columns {
   readonly entries: Uint16Array
@@ -53,41 +42,47 @@ class Columns {
   }
 }
 
-function enter(
-  box: Histogram,
-  places: Uint16Array,
-  { entries, ends, stride }: Columns,
-  column: number,
-): void {
-  const { counts, ids } = box
-  for (let at = column * stride, end = ends[column]; at < end; at += 2) {
-    const id = entries[at]
-    if (counts[id] === 0) {
-      places[id] = box.size
-      ids[box.size++] = id
-    }
-    counts[id] += entries[at + 1]
-  }
-}
+/** The ids in one box. It is reused from texel to texel. */
+class Histogram {
+  /** The first `size` are present, in no order. */
+  readonly ids = new Uint16Array(65536)
+  size = 0
+  /** Texels, by id. */
+  readonly counts = new Int32Array(65536)
+  /** Where each id that is present stands in `ids`. */
+  readonly #places = new Uint16Array(65536)
 
-function leave(
-  box: Histogram,
-  places: Uint16Array,
-  { entries, ends, stride }: Columns,
-  column: number,
-): void {
-  const { counts, ids } = box
-  for (let at = column * stride, end = ends[column]; at < end; at += 2) {
-    const id = entries[at]
-    if ((counts[id] -= entries[at + 1]) > 0) continue
-    const last = ids[--box.size]
-    ids[places[id]] = last
-    places[last] = places[id]
+  enter({ entries, ends, stride }: Columns, column: number): void {
+    const { counts, ids } = this
+    for (let at = column * stride, end = ends[column]; at < end; at += 2) {
+      const id = entries[at]
+      if (counts[id] === 0) {
+        this.#places[id] = this.size
+        ids[this.size++] = id
+      }
+      counts[id] += entries[at + 1]
+    }
+  }
+
+  leave({ entries, ends, stride }: Columns, column: number): void {
+    const { counts, ids } = this
+    for (let at = column * stride, end = ends[column]; at < end; at += 2) {
+      const id = entries[at]
+      if ((counts[id] -= entries[at + 1]) > 0) continue
+      const last = ids[--this.size]
+      ids[this.#places[id]] = last
+      this.#places[last] = this.#places[id]
+    }
+  }
+
+  clear(): void {
+    while (this.size > 0) this.counts[this.ids[--this.size]] = 0
   }
 }
 
 /**
- * The single histogram filter: calls `visit` for each texel with the ids in the box of `radius` around it.
+ * The single histogram filter: calls `visit` for each texel with the ids in the box of `radius` around it,
+ * which is cut off at the map's edges.
  * Column histograms slide down and one histogram slides along their row, so a texel costs a step for each
  * distinct id in a column, however large the box.
  */
@@ -97,10 +92,7 @@ export function* histogramFilter(
   visit: (texel: number, box: Histogram) => void,
 ): Steps<void> {
   const columns = new Columns(width, Math.min(2 * radius + 1, height))
-  const places = new Uint16Array(65536)
-  const box: Histogram = { ids: new Uint16Array(65536), size: 0, counts: new Int32Array(65536), total: 0 }
-  const span = (at: number, side: number): number =>
-    Math.min(at + radius, side - 1) - Math.max(at - radius, 0) + 1
+  const box = new Histogram()
 
   function slideDown(z: number): void {
     const leaving = (z - radius - 1) * width
@@ -115,15 +107,12 @@ export function* histogramFilter(
   }
 
   function slideAlong(z: number): void {
-    const rows = span(z, height)
     for (let x = -radius; x < width; x++) {
-      if (x + radius < width) enter(box, places, columns, x + radius)
-      if (x > radius) leave(box, places, columns, x - radius - 1)
-      if (x < 0) continue
-      box.total = rows * span(x, width)
-      visit(z * width + x, box)
+      if (x + radius < width) box.enter(columns, x + radius)
+      if (x > radius) box.leave(columns, x - radius - 1)
+      if (x >= 0) visit(z * width + x, box)
     }
-    while (box.size > 0) box.counts[box.ids[--box.size]] = 0
+    box.clear()
   }
 
   for (let z = -radius; z < height; z++) {

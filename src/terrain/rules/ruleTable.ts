@@ -17,7 +17,7 @@ export interface RuleTable {
 }
 
 export const TABLE_WIDTH = 1024
-export const NO_RULE = -1
+const NO_RULE = -1
 
 /** GPUs need not support infinity. */
 const LARGEST = 3e38

@@ -21,8 +21,10 @@ test.each([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11])('the filter equals brute force
   const radius = [0, 1, 2, 5, 9, 40][seed % 6]
   const found = []
   runNow(
-    histogramFilter(map, radius, (texel, { ids, size, counts, total }) => {
-      found[texel] = new Map([...ids.subarray(0, size)].map((id) => [id, counts[id] / total]))
+    histogramFilter(map, radius, (texel, { ids, size, counts }) => {
+      const present = [...ids.subarray(0, size)]
+      const total = present.reduce((sum, id) => sum + counts[id], 0)
+      found[texel] = new Map(present.map((id) => [id, counts[id] / total]))
     }),
   )
   const borders = runNow(findBorders(map, radius))
