@@ -2,7 +2,16 @@ import { useFrame, useThree } from '@react-three/fiber'
 import type { Meta, StoryObj } from '@storybook/react-vite'
 import { PickableScene, useRaycast } from 'pickable-scene'
 import { useEffect, useMemo, useRef, useState, type ReactElement, type RefObject } from 'react'
-import { Color, Matrix4, Raycaster, Vector3, type Group, type InstancedMesh, type LineSegments } from 'three'
+import {
+  Color,
+  Matrix4,
+  Raycaster,
+  Vector2,
+  Vector3,
+  type Group,
+  type InstancedMesh,
+  type LineSegments,
+} from 'three'
 import { createValley, heightAt } from './scenes/valley.ts'
 import { Panel } from './stage/Panel.tsx'
 import { Stage } from './stage/Stage.tsx'
@@ -34,9 +43,9 @@ function Tower({ valley, ref }: { valley: Group; ref: RefObject<Group | null> })
     const canvas = get().gl.domElement
     const placer = new Raycaster()
     const place = ({ buttons, offsetX, offsetY }: PointerEvent): void => {
-      const { camera, pointer, size } = get()
+      const { camera, size } = get()
       placer.setFromCamera(
-        pointer.clone().set((2 * offsetX) / size.width - 1, 1 - (2 * offsetY) / size.height),
+        new Vector2((2 * offsetX) / size.width - 1, 1 - (2 * offsetY) / size.height),
         camera,
       )
       const hit = buttons === 0 && nearest(placer, { filter: (object) => object.name !== 'tree' })

@@ -101,7 +101,7 @@ export class Instances extends Placements {
   }
 }
 
-export class Members extends Placements {
+class Members extends Placements {
   private geometryState: unknown[] = []
   private version = -1
   private padding = 0

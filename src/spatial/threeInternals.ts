@@ -12,12 +12,12 @@ import type {
 } from 'three'
 
 /** Elements of a BatchedMesh's geometry: entries of its index or, with no index, vertices. */
-export interface ElementRange {
+interface ElementRange {
   readonly start: number
   readonly count: number
 }
 
-export interface BatchMember {
+interface BatchMember {
   /** False once deleted. */
   readonly active: boolean
   readonly visible: boolean
@@ -90,7 +90,7 @@ export function reverseDepth(camera: Camera): void {
   ;(camera as { updateProjectionMatrix?: () => void }).updateProjectionMatrix?.()
 }
 
-export interface Compiled {
+interface Compiled {
   /** The uniform objects that the renderer uploads. */
   uniforms?: Record<string, IUniform>
   currentProgram?: { program?: WebGLProgram; isReady(): boolean }

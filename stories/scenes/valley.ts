@@ -13,7 +13,7 @@ import {
   type BufferGeometry,
 } from 'three'
 
-export const VALLEY_SIZE = 200
+const VALLEY_SIZE = 200
 
 export function heightAt(x: number, z: number): number {
   const hills = Math.sin(x / 19 + 1) * Math.cos(z / 23) + 0.6 * Math.sin((x + z) / 31)

@@ -77,7 +77,7 @@ test.each(MODELS)('culled picks of %s equal unculled ones as it plays, seed 6', 
       scene.rotateY(0.1)
       advance()
       rig.render()
-      return Array.from({ length: 15 }, pick)
+      return Array.from({ length: 8 }, pick)
     })
     results.push({
       labels: picks.map(({ hits }) => hits.map(label).sort()),

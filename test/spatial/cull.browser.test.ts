@@ -42,7 +42,8 @@ test.each([1, 2, 3])('culled picks equal unculled ones through edits, seed %i', 
       totals.hits += ours.hits.length
       totals.culled += ours.stats.candidates
       totals.whole += theirs.stats.candidates
-      for (const hit of ours.hits.filter(({ uv }) => uv)) {
+      const onCpu = culled.rig.picker.pickSync({ ...request, radius: 0, engine: 'cpu' })
+      for (const hit of [...ours.hits, ...onCpu.hits].filter(({ uv }) => uv)) {
         expect(interpolateAttribute(hit, 'uv').distanceTo(hit.uv)).toBeLessThan(1e-6)
       }
     }
