@@ -165,7 +165,8 @@ describe('kinds', () => {
     const points = Object.assign(new THREE.Points(geometry), { morphTargetInfluences: [1] })
     expect([0, 5].map((x) => raycastAny(down(x, 0), points))).toEqual([false, true])
     const mesh = new THREE.InstancedMesh(geometry, undefined, 2)
-    mesh.setMorphAt(0, new THREE.Mesh(geometry)).setMorphAt(1, points)
+    mesh.setMorphAt(0, new THREE.Mesh(geometry))
+    mesh.setMorphAt(1, points)
     expect([0.1, 5.1].map((x) => raycastAll(down(x), mesh).map((hit) => hit.instanceId))).toEqual([[0], [1]])
   })
 

@@ -54,7 +54,8 @@ test('edited and swapped geometry is right at once, and indexed again soon', asy
 test('a moved instance is right at once, and indexed again soon', async () => {
   const mesh = row(5000)
   await untilIndexed(mesh)
-  mesh.setMatrixAt(4321, new THREE.Matrix4().makeTranslation(0, 0, 1)).instanceMatrix.needsUpdate = true
+  mesh.setMatrixAt(4321, new THREE.Matrix4().makeTranslation(0, 0, 1))
+  mesh.instanceMatrix.needsUpdate = true
   expect(raycastNearest(ray, mesh).instanceId).toBe(4321)
   await untilIndexed(mesh)
   expect(raycastNearest(ray, mesh).instanceId).toBe(4321)

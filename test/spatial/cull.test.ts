@@ -175,10 +175,11 @@ test('each instance is culled with room for its own morph weights', () => {
   geometry.morphAttributes.position = [geometry.clone().translate(5, 0, 0).attributes.position]
   const mesh = new THREE.InstancedMesh(geometry, undefined, 2)
   const pose = new THREE.Mesh(geometry)
-  mesh.setMorphAt(0, pose).setMorphAt(1, pose)
+  for (const instance of [0, 1]) mesh.setMorphAt(instance, pose)
   expect([...touchedInstances(thinBeam(5), mesh, 0)]).toEqual([])
   pose.morphTargetInfluences[0] = 1
-  mesh.setMorphAt(1, pose).morphTexture.needsUpdate = true
+  mesh.setMorphAt(1, pose)
+  mesh.morphTexture.needsUpdate = true
   expect([...touchedInstances(thinBeam(5), mesh, 0)]).toContain(1)
 })
 

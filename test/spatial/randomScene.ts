@@ -205,6 +205,8 @@ export function drawables(root) {
 /** three's bounds go stale, and are too small under shear and for morph weights beyond 0 to 1. */
 export function widenBounds(root) {
   for (const object of drawables(root)) {
+    // Older releases scale thresholds by `scale`, not by the world matrix. These objects make no other use of it.
+    if (!object.matrixAutoUpdate) object.scale.setScalar(object.matrixWorld.getMaxScaleOnAxis())
     const endless = () => new THREE.Sphere(new Vector3(), 1e6)
     object.geometry.boundingSphere = endless()
     if (object.isInstancedMesh) {
