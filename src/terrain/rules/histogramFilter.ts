@@ -6,39 +6,32 @@ export interface IdMap {
   data: Uint16Array
 }
 
-/** One sparse histogram for each column: ids and their counts, interleaved in a run of `stride` numbers. */
+/** One sparse histogram for each column, in a run of `stride` entries. An entry is a count above a 16-bit id. */
 class Columns {
-  readonly entries: Uint16Array
+  readonly entries: Int32Array
   readonly ends: Int32Array
   readonly stride: number
 
-  constructor(width: number, capacity: number) {
-    this.stride = capacity * 2
-    this.entries = new Uint16Array(width * this.stride)
-    this.ends = Int32Array.from({ length: width }, (_, column) => column * this.stride)
+  constructor(width: number, stride: number) {
+    this.stride = stride
+    this.entries = new Int32Array(width * stride)
+    this.ends = Int32Array.from({ length: width }, (_, column) => column * stride)
   }
 
   add(column: number, id: number): void {
     const { entries, ends } = this
     const end = ends[column]
     let at = column * this.stride
-    while (at < end && entries[at] !== id) at += 2
-    if (at < end) entries[at + 1]++
-    else {
-      entries[at] = id
-      entries[at + 1] = 1
-      ends[column] += 2
-    }
+    while (at < end && (entries[at] & 0xffff) !== id) at++
+    if (at < end) entries[at] += 0x10000
+    else entries[ends[column]++] = 0x10000 | id
   }
 
   remove(column: number, id: number): void {
     const { entries } = this
     let at = column * this.stride
-    while (entries[at] !== id) at += 2
-    if (--entries[at + 1] > 0) return
-    const last = (this.ends[column] -= 2)
-    entries[at] = entries[last]
-    entries[at + 1] = entries[last + 1]
+    while ((entries[at] & 0xffff) !== id) at++
+    if ((entries[at] -= 0x10000) === id) entries[at] = entries[--this.ends[column]]
   }
 }
 
@@ -49,29 +42,25 @@ class Histogram {
   size = 0
   /** Texels, by id. */
   readonly counts = new Int32Array(65536)
-  /** Where each id that is present stands in `ids`. */
-  readonly #places = new Uint16Array(65536)
 
   enter({ entries, ends, stride }: Columns, column: number): void {
     const { counts, ids } = this
-    for (let at = column * stride, end = ends[column]; at < end; at += 2) {
-      const id = entries[at]
-      if (counts[id] === 0) {
-        this.#places[id] = this.size
-        ids[this.size++] = id
-      }
-      counts[id] += entries[at + 1]
+    for (let at = column * stride, end = ends[column]; at < end; at++) {
+      const entry = entries[at]
+      const count = counts[entry & 0xffff]
+      if (count === 0) ids[this.size++] = entry & 0xffff
+      counts[entry & 0xffff] = count + (entry >> 16)
     }
   }
 
   leave({ entries, ends, stride }: Columns, column: number): void {
     const { counts, ids } = this
-    for (let at = column * stride, end = ends[column]; at < end; at += 2) {
-      const id = entries[at]
-      if ((counts[id] -= entries[at + 1]) > 0) continue
-      const last = ids[--this.size]
-      ids[this.#places[id]] = last
-      this.#places[last] = this.#places[id]
+    for (let at = column * stride, end = ends[column]; at < end; at++) {
+      const entry = entries[at]
+      if ((counts[entry & 0xffff] -= entry >> 16) > 0) continue
+      let place = 0
+      while (ids[place] !== (entry & 0xffff)) place++
+      ids[place] = ids[--this.size]
     }
   }
 
