@@ -20,10 +20,12 @@ type Selected = Unit<BuildingElement>
 /** A window of six meshes is one thing to click, list and mark. */
 const byElement = (mesh: Object3D): Object3D | null => mesh.parent
 
+/** A floor lies under almost every pointer and box, and its mark would cover all that stands on it. */
+const isFloor = (unit: Selected): boolean => unit.data.trade === 'Floors'
+
 function Hovered(): ReactElement {
   const hit = useHoverPick<BuildingElement>()
-  // A marked floor would show through everything that stands on it.
-  return <Highlight of={hit?.data.trade === 'Floors' ? null : hit} color="#8fc6ff" />
+  return <Highlight of={hit && isFloor(hit) ? null : hit} color="#8fc6ff" />
 }
 
 function Inspector({ storeys, through }: Args): ReactElement {
@@ -39,7 +41,10 @@ function Inspector({ storeys, through }: Args): ReactElement {
       setSelection((old) => [...(shiftKey ? old.filter((unit) => unit.key !== hits[0]?.key) : []), ...hits])
     },
   })
-  useRegionPick<BuildingElement>({ through, onPick: setSelection })
+  useRegionPick<BuildingElement>({
+    through,
+    onPick: (units) => setSelection(units.filter((unit) => !isFloor(unit))),
+  })
 
   return (
     <>
