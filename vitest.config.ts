@@ -22,6 +22,7 @@ function inBrowser(name: string, groupOrder: number): InlineConfig {
     browser: {
       enabled: true,
       headless: true,
+      connectTimeout: 180_000,
       screenshotFailures: false,
       commands: pointerCommands,
       viewport: { width: 900, height: 700 },
