@@ -3,6 +3,7 @@ import { useLayoutEffect, useState, type ReactNode } from 'react'
 import type { ColorRepresentation } from 'three'
 import { Highlighter } from '../picking/highlight/Highlighter.ts'
 import type { Marked } from '../picking/highlight/marked.ts'
+import { drawerOf, membersOf } from './meshEvents/paths.ts'
 
 export interface HighlightProps {
   /** A hit or a unit, a list of them, or nothing. One that `groupBy` gave marks its whole owner. */
@@ -11,12 +12,19 @@ export interface HighlightProps {
   color?: ColorRepresentation
 }
 
-/** Tints units as they are drawn, also where something covers them. It is never picked. */
+/** A mesh event names a drei `<Instance>` or `<Point>`, which draws nothing itself. */
+function asDrawn(unit: Marked): Marked {
+  const object = drawerOf(unit.object)
+  const at = membersOf(object)?.findIndex(({ current }) => current === unit.object) ?? -1
+  return at < 0 ? unit : { object, ['isPoints' in object ? 'index' : 'instanceId']: at }
+}
+
+/** Tints units as they are drawn, more faintly where something covers them. It is never picked. */
 export function Highlight({ of, color = '#ffb020' }: HighlightProps): ReactNode {
   const invalidate = useThree((state) => state.invalidate)
   const [highlighter] = useState(() => new Highlighter())
   useLayoutEffect(() => {
-    if (highlighter.mark(of ? [of].flat() : [], color)) invalidate()
+    if (highlighter.mark(of ? [of].flat().map(asDrawn) : [], color)) invalidate()
   }, [highlighter, of, color, invalidate])
   useLayoutEffect(() => () => highlighter.dispose(), [highlighter])
   return <primitive object={highlighter} />

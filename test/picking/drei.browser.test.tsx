@@ -2,7 +2,6 @@
 import inter from '@pmndrs/assets/fonts/inter_bold.woff.js'
 import * as drei from '@react-three/drei'
 import { Bloom, EffectComposer, ToneMapping } from '@react-three/postprocessing'
-import { useThree } from '@react-three/fiber'
 import { Suspense } from 'react'
 import { expect, test } from 'vitest'
 import { eventually, frames, mountScene, names, Quad, SIZE, Stack } from '../react/scene.tsx'
@@ -96,11 +95,6 @@ function pixelsOf({ three, renderer }) {
 
 const differences = (a, b) => a.filter((byte, at) => byte !== b[at]).length
 
-function Sun() {
-  useThree((state) => state.gl).shadowMap.enabled = true
-  return <directionalLight castShadow position={[1, 2, 9]} shadow-mapSize={[64, 64]} />
-}
-
 const sheet = (material) => (
   <mesh name="sheet" position-z={10} castShadow receiveShadow>
     <planeGeometry args={[40, 40]} />
@@ -133,10 +127,11 @@ test.each([
 ])('beside %s, picks are right and the picture is unchanged', async (_, extra) => {
   const rig = await mountRig(
     <>
-      <Sun />
+      <directionalLight castShadow position={[1, 2, 9]} shadow-mapSize={[64, 64]} />
       <Stack />
       {extra}
     </>,
+    { shadows: 'percentage' },
   )
   await frames(3)
   pixelsOf(rig)

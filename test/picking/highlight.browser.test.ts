@@ -128,6 +128,19 @@ test('it follows a moving instance, and lets go of what is hidden or removed', (
   expect(tinted(rig, highlighter, units)).toEqual([])
 })
 
+test.each([{}, { reversedDepthBuffer: true }, { logarithmicDepthBuffer: true }])(
+  'a covered part is tinted more faintly than the rest, which is even, with %o',
+  (parameters) => {
+    const rig = createRig(parameters)
+    const white = rig.add(quad('slanted', 0, basic(), 5).rotateY(1), quad('cover', 4, basic(), 1))
+    rig.add(new Highlighter()).mark([{ object: white }], 'red')
+    const frame = rig.frame()
+    const green = (x, y) => frame[4 * (y * rig.width + x) + 1]
+    expect(green(48, 36)).toBeCloseTo(255 * 0.75, -0.5)
+    for (const x of range(16)) expect(green(40 + x, 50)).toBeCloseTo(255 * 0.75 * 0.5, -0.5)
+  },
+)
+
 test('a grouped hit marks its whole owner', () => {
   const rig = createRig()
   const door = rig.add(new THREE.Group().add(quad('leaf', 0, basic(), 1), named(quad(''), 'frame', 3, 0, 0)))

@@ -181,7 +181,14 @@ const SCENES = {
   ...Object.fromEntries(
     ['Lambert', 'Phong', 'Toon', 'Matcap', 'Normal', 'Depth', 'Physical'].map((kind) => [
       `Mesh${kind}Material`,
-      () => named(new THREE.Mesh(new THREE.SphereGeometry(2), new THREE[`Mesh${kind}Material`]()), 'it'),
+      () =>
+        named(
+          new THREE.Mesh(
+            new THREE.SphereGeometry(2),
+            THREE.MaterialLoader.createMaterialFromType(`Mesh${kind}Material`),
+          ),
+          'it',
+        ),
     ]),
   ),
 }

@@ -225,7 +225,7 @@ export class Stage {
         if (purpose !== 'highlight') draw.part?.cull(() => false, eye.frozen, eye.viewport.height)
         forward('onBeforeRender', args[5])
         pick.refresh()
-        Object.assign(pick.material, stateFor(draw, purpose, mask, this.hasStencil))
+        Object.assign(pick.material, stateFor(draw, purpose, mask, this.hasStencil, uniforms.pickPass.value))
         uniforms.pickDraw.value.set(first, perItem, slotBy, named ? uniforms.pickPass.value : 0)
         uniforms.pickLimits.value.set(
           // A mask works on the stencil whatever its alpha.

@@ -49,17 +49,22 @@ const OVER = {
   blendDst: OneMinusSrcAlphaFactor,
   blendSrcAlpha: OneFactor,
   blendDstAlpha: OneMinusSrcAlphaFactor,
+  depthWrite: false,
+  // A tint must win the depth test against the surface that it lies on.
+  polygonOffset: true,
 }
 
 /**
  * A draw that changes the stencil buffer is made twice: once for its id, and then as a `mask`. Excluding it
- * from a later pass must not take away what it did to the stencil.
+ * from a later pass must not take away what it did to the stencil. A highlight's first pass shows through
+ * what covers it, and its second does not.
  */
 export function stateFor(
   draw: Draw,
   purpose: Purpose,
   mask: boolean,
   hasStencil: boolean,
+  pass: number,
 ): Partial<Material> {
   const { material, pickable } = draw
   const asDrawn = purpose === 'visible'
@@ -67,7 +72,7 @@ export function stateFor(
   return {
     blending: NoBlending,
     colorWrite: pickable && !mask,
-    depthTest: asDrawn ? material.depthTest : !mask && purpose !== 'highlight',
+    depthTest: asDrawn ? material.depthTest : !mask,
     depthWrite: !mask && (!asDrawn || material.depthWrite),
     depthFunc: asDrawn ? material.depthFunc : LessEqualDepth,
     polygonOffset: asDrawn && material.polygonOffset,
@@ -75,6 +80,11 @@ export function stateFor(
     stencilFail: op(material.stencilFail),
     stencilZFail: op(material.stencilZFail),
     stencilZPass: op(material.stencilZPass),
-    ...(purpose === 'highlight' && OVER),
+    ...(purpose === 'highlight' && {
+      ...OVER,
+      depthTest: material.depthTest && pass > 1,
+      polygonOffsetFactor: Math.min(0, +material.polygonOffset * material.polygonOffsetFactor) - 1,
+      polygonOffsetUnits: Math.min(0, +material.polygonOffset * material.polygonOffsetUnits) - 1,
+    }),
   }
 }

@@ -10,7 +10,8 @@ import { instanceCountOf } from '../kinds.ts'
 import { runNow } from '../steps.ts'
 import { markUnits, type Marked } from './marked.ts'
 
-const OPACITY = 0.6
+/** A faint tint everywhere, then a strong one where nothing covers the unit. */
+const OPACITIES = [0.25, 0.5]
 
 const viewport = /* @__PURE__ */ new Vector4()
 const shown = /* @__PURE__ */ new Color()
@@ -34,7 +35,7 @@ function isStale({ draw: { object, geometry, material, items, count } }: StandIn
 }
 
 /**
- * Tints units, with their own shaders and no depth test. It is an empty mesh that comes last in the frame and
+ * Tints units, with their own shaders. It is an empty mesh that comes last in the frame and
  * draws their stand-ins from its render hook, so that nothing that walks the scene ever meets a copy.
  */
 export class Highlighter extends Mesh<BufferGeometry, MeshBasicMaterial> {
@@ -105,10 +106,12 @@ export class Highlighter extends Mesh<BufferGeometry, MeshBasicMaterial> {
       }
       shown.copy(this.color)
       if (!renderer.getRenderTarget()) ColorManagement.workingToColorSpace(shown, renderer.outputColorSpace)
-      stage.uniforms.pickColor.value.set(shown.r, shown.g, shown.b, OPACITY)
       stage.uniforms.pickFound.value = marks.texture
-      stage.uniforms.pickPass.value = 1
-      if (drawn.length > 0) stage.render(drawn, eye)
+      for (let pass = 0; pass < OPACITIES.length && drawn.length > 0; pass++) {
+        stage.uniforms.pickColor.value.set(shown.r, shown.g, shown.b, OPACITIES[pass])
+        stage.uniforms.pickPass.value = pass + 1
+        stage.render(drawn, eye)
+      }
     })
   }
 

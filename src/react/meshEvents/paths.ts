@@ -25,7 +25,7 @@ export function membersOf(object: Object3D): RefObject<Object3D | null>[] | unde
 }
 
 /** The object that draws this one: for a drei `<Instance>` its `<Instances>`, else itself. */
-function drawerOf(object: Object3D): Object3D {
+export function drawerOf(object: Object3D): Object3D {
   return (object as { instance?: RefObject<Object3D | undefined> }).instance?.current ?? object
 }
 

@@ -1,0 +1,52 @@
+import { Instance, Instances } from '@react-three/drei'
+import { Highlight } from 'pickable-scene'
+import { StrictMode, useState } from 'react'
+import { expect, test } from 'vitest'
+import { mouse } from './mouse.ts'
+import { eventually, mountScene, Quad, SIZE } from './scene.tsx'
+
+const KEPT = { gl: { antialias: false, preserveDrawingBuffer: true }, frameloop: 'demand', meshEvents: 'gpu' }
+
+/** Whether the pixels at the left and the right object lean to blue. */
+function tints({ three }) {
+  const gl = three().gl.getContext()
+  return [50, 150].map((x) => {
+    const pixel = new Uint8Array(4)
+    gl.readPixels(x, SIZE / 2, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, pixel)
+    return pixel[2] > pixel[0] + 50
+  })
+}
+
+function Selection({ children }) {
+  const [selected, setSelected] = useState(null)
+  return (
+    <StrictMode>
+      <group onClick={setSelected} onPointerMissed={() => setSelected(null)}>
+        {children}
+      </group>
+      <Highlight of={selected} color="blue" />
+    </StrictMode>
+  )
+}
+
+test.each([
+  ['a mesh', [50, 150].map((x) => <Quad key={x} at={[x, 100]} />)],
+  [
+    "drei's <Instance>",
+    <Instances key={0} limit={2}>
+      <planeGeometry args={[60, 60]} />
+      <meshBasicMaterial />
+      <Instance position-x={-50} />
+      <Instance position-x={50} />
+    </Instances>,
+  ],
+])('a click event marks %s, and asks for the frame', async (_, objects) => {
+  const scene = await mountScene(<Selection>{objects}</Selection>, KEPT)
+  expect(tints(scene)).toEqual([false, false])
+  await mouse.click(150, 100)
+  await eventually(() => tints(scene)).toEqual([false, true])
+  await mouse.click(50, 100)
+  await eventually(() => tints(scene)).toEqual([true, false])
+  await mouse.click(100, 10)
+  await eventually(() => tints(scene)).toEqual([false, false])
+})
