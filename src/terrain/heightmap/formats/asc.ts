@@ -10,7 +10,22 @@ const CHUNK_BYTES = 2 ** 15
 const LONGEST_WORD = 400
 const [LF, CR, COMMA, MINUS, DOT, ZERO] = [0x0a, 0x0d, 0x2c, 0x2d, 0x2e, 0x30]
 
-/** Reads the values of an ESRI ASCII grid as a stream of words: line ends need not match rows. */
+/** The first byte of a no-break space in UTF-8. The second is a separator by itself. */
+const NBSP_LEAD = 0xc2
+
+function wordAt(bytes: Uint8Array, start: number, end: number): string {
+  let word = ''
+  for (let at = start; at < end; at++) {
+    if (bytes[at] > 0x7f) return new TextDecoder().decode(bytes.subarray(start, end))
+    word += String.fromCharCode(bytes[at])
+  }
+  return word
+}
+
+/**
+ * Reads the values of an ESRI ASCII grid as a stream of words: line ends need not match rows. It works on bytes,
+ * because collecting the decoded text of a large file stalls the page.
+ */
 class AscScanner {
   private readonly header: AscHeader
   private readonly sink: RunSink
@@ -29,37 +44,37 @@ class AscScanner {
     this.commas = new CommaEvidence(header.decimalComma)
   }
 
-  /** Takes the words of `text`, and returns its unfinished end, which must begin the next call's. */
-  scan(text: string): string {
+  /** Takes the words of one chunk, and returns where the next begins. Past the last byte stands a line end. */
+  scan(bytes: Uint8Array, from: number): number {
+    const end = Math.min(from + CHUNK_BYTES, bytes.length + 1)
     const comma = this.header.commasSeparate ? COMMA : -1
-    let start = 0
+    let start = from
     // Plain decimals, nearly all of any file, are summed digit by digit with no string made.
     let digits = 0
     let count = 0
     let divisor = 0
     let plain = true
-    for (let at = 0; at < text.length; at++) {
-      const code = text.charCodeAt(at)
+    for (let at = from; at < end; at++) {
+      const code = at < bytes.length ? bytes[at] : LF
       if (code >= ZERO && code <= ZERO + 9) {
         digits = digits * 10 + (code - ZERO)
         divisor *= 10
         count++
       } else if (code === DOT && divisor === 0) divisor = 1
-      else if (isSeparator(code) || code === comma) {
+      else if (isSeparator(code) || code === comma || (code === NBSP_LEAD && bytes[at + 1] === 0xa0)) {
         if (at > start && this.line > this.header.lines) {
-          const sign = text.charCodeAt(start) === MINUS ? -1 : 1
+          const sign = bytes[start] === MINUS ? -1 : 1
           const simple = plain && count > 0 && count < 100
-          this.add(simple ? (sign * digits) / (divisor || 1) : this.parse(text.slice(start, at)))
+          this.add(simple ? (sign * digits) / (divisor || 1) : this.parse(wordAt(bytes, start, at)))
         }
-        if (code === CR && at + 1 === text.length) return '\r'
-        if (code === LF || (code === CR && text.charCodeAt(at + 1) !== LF)) this.line++
+        if (code === LF || (code === CR && bytes[at + 1] !== LF)) this.line++
         start = at + 1
         digits = count = divisor = 0
         plain = true
       } else if (code !== MINUS || at > start) plain = false
     }
-    if (text.length - start > LONGEST_WORD) throw this.notNumber(text.slice(start))
-    return text.slice(start)
+    if (end - start > LONGEST_WORD) throw this.notNumber(wordAt(bytes, start, end))
+    return start
   }
 
   finish(): void {
@@ -127,13 +142,7 @@ export async function openAsc(file: InputFile, task: Task): Promise<Raster> {
     cellSize,
     async read(sink) {
       const scanner = new AscScanner(header, sink, task)
-      const decoder = new TextDecoder()
-      let rest = ''
-      for (let at = 0; at < bytes.length; at += CHUNK_BYTES) {
-        rest = scanner.scan(rest + decoder.decode(bytes.subarray(at, at + CHUNK_BYTES), { stream: true }))
-        await task.pause(at / bytes.length)
-      }
-      scanner.scan(`${rest}\n`)
+      for (let at = 0; at <= bytes.length; at = scanner.scan(bytes, at)) await task.pause(at / bytes.length)
       scanner.finish()
     },
   }
