@@ -86,6 +86,8 @@ export class Surface {
     }
     mesh.onBeforeShadow = (renderer, _object, _camera, shadowCamera) => {
       this.#prepare(renderer, shadowCamera, SHADOW_DETAIL)
+      // three 0.180 draws a lamp's six sides with one camera and target, and would upload only the first's patches.
+      renderer.state.useProgram(null as never)
     }
     this.sync()
   }

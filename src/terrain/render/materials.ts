@@ -1,4 +1,10 @@
-import { MeshDepthMaterial, MeshDistanceMaterial, MeshStandardMaterial, type Material } from 'three'
+import {
+  MeshDepthMaterial,
+  MeshDistanceMaterial,
+  MeshStandardMaterial,
+  RGBADepthPacking,
+  type Material,
+} from 'three'
 import type { Model } from '../model.ts'
 import { DEBUG_VIEWS } from '../options.ts'
 import { sameContent } from '../sameContent.ts'
@@ -122,7 +128,8 @@ export function createMaterials(uniforms: Uniforms): Materials {
   picture.allowOverride = false
   return {
     picture,
-    depth: adapt(new MeshDepthMaterial(), uniforms, false),
+    // three 0.180 keeps a shadow's depth in its colour.
+    depth: adapt(new MeshDepthMaterial({ depthPacking: RGBADepthPacking }), uniforms, false),
     distance: adapt(new MeshDistanceMaterial(), uniforms, false),
   }
 }
