@@ -111,7 +111,8 @@ test('only a new file suspends, a slow one gives way, and the ref stays the same
   expect([ref.current, terrain.visible]).toEqual([terrain, true])
 })
 
-test('100 mounts leave no geometry, texture, program or listener behind', async () => {
+// Each mount bakes its textures, which a busy software renderer takes a second over.
+test('100 mounts leave no geometry, texture, program or listener behind', { timeout: 400_000 }, async () => {
   const { three, rerender } = await mountScene(
     <mesh key="warm">
       <boxGeometry />
