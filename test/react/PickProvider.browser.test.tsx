@@ -71,6 +71,7 @@ describe('with a fake picker and no WebGL', () => {
     const [first, second, third] = [1, 2, 3].map((x) => probe.current.pick({ x, y: 0 }))
     picker.answer(0, 'first')
     expect(keys(await first)).toEqual(['first'])
+    await eventually(() => probe.current.pending).toBe(true)
     await frames()
     expect(probe.current).toMatchObject({ hits: [], pending: true })
     picker.answer(2, 'third')

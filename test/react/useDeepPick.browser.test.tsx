@@ -255,7 +255,8 @@ test('under StrictMode, a pick from a mount effect answers, and a click picks on
   expect(onPick).toHaveBeenCalledOnce()
 })
 
-test('picks work again after Suspense and Activity have hidden the scene', async () => {
+// Activity came with React 19.2.
+test.skipIf(!Activity)('picks work again after Suspense and Activity have hidden the scene', async () => {
   const deep = probeOf(() => useDeepPick())
   const Loaded = ({ promise }) => <Quad name={use(promise)} />
   const onCreated = vi.fn()

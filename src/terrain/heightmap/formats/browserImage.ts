@@ -40,6 +40,13 @@ async function openImage(bytes: Uint8Array, format: string, task: Task): Promise
   }
 }
 
+/** Looks only past `frame`, since a thumbnail before it has an end of its own. Other data may follow the end. */
+function hasEndMarker(bytes: Uint8Array, frame: number): boolean {
+  for (let at = bytes.length - 2; at > frame; at--)
+    if (bytes[at] === 0xff && bytes[at + 1] === 0xd9) return true
+  return false
+}
+
 export async function openJpeg(file: InputFile, task: Task): Promise<Raster> {
   for (let at = 2; ;) {
     const segment = viewOf(await file.read(at, 9))
@@ -49,7 +56,10 @@ export async function openJpeg(file: InputFile, task: Task): Promise<Raster> {
     // The markers from C0 to CF begin a frame, save three that hold tables.
     if (marker >> 4 === 0xc && ![0xc4, 0xc8, 0xcc].includes(marker)) {
       checkSize(segment.getUint16(7), segment.getUint16(5), task)
-      return openImage(await file.readAll(), 'JPEG', task)
+      const bytes = await file.readAll()
+      // Firefox decodes a cut file without complaint, and makes up the rest.
+      if (!hasEndMarker(bytes, at)) throw task.truncated('its JPEG data has no end')
+      return openImage(bytes, 'JPEG', task)
     }
     at += marker === 0xff ? 1 : 2 + segment.getUint16(2)
   }
