@@ -77,6 +77,7 @@ describe('with a fake picker and no WebGL', () => {
     picker.answer(2, 'third')
     picker.answer(1, 'second')
     expect([keys(await second), keys(await third)]).toEqual([['second'], ['third']])
+    await eventually(() => probe.current.pending).toBe(false)
     await frames()
     expect(keys(probe.current.hits)).toEqual(['third'])
     expect(onPick.mock.calls.map(([hits]) => hits[0].key)).toEqual(['first', 'third'])
@@ -85,9 +86,11 @@ describe('with a fake picker and no WebGL', () => {
   test('clear forgets a pick under way', async () => {
     const { picker, probe } = mountFake(() => useDeepPick())
     const hits = probe.current.pick({ x: 0, y: 0 })
+    await eventually(() => probe.current.pending).toBe(true)
     probe.current.clear()
     picker.answer(0, 'late')
     await hits
+    await eventually(() => probe.current.pending).toBe(false)
     await frames()
     expect(probe.current).toMatchObject({ hits: [], pending: false })
   })

@@ -2,7 +2,7 @@ import { Html, OrbitControls } from '@react-three/drei'
 import { Canvas } from '@react-three/fiber'
 import { act, render } from '@testing-library/react'
 import { Pickable, PickableScene, Picking, useDeepPick } from 'pickable-scene'
-import { Activity, createRef, StrictMode, Suspense, use, useEffect } from 'react'
+import React, { createRef, StrictMode, Suspense, use, useEffect } from 'react'
 import { expect, test, vi } from 'vitest'
 import { mouse } from './mouse.ts'
 import {
@@ -17,6 +17,9 @@ import {
   spyOnPicks,
   Stack,
 } from './scene.tsx'
+
+// React has it from 19.2 on.
+const { Activity } = React
 
 const ALL = ['front', 'middle', 'back']
 
@@ -255,7 +258,6 @@ test('under StrictMode, a pick from a mount effect answers, and a click picks on
   expect(onPick).toHaveBeenCalledOnce()
 })
 
-// Activity came with React 19.2.
 test.skipIf(!Activity)('picks work again after Suspense and Activity have hidden the scene', async () => {
   const deep = probeOf(() => useDeepPick())
   const Loaded = ({ promise }) => <Quad name={use(promise)} />
