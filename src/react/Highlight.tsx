@@ -6,8 +6,8 @@ import type { Marked } from '../picking/highlight/marked.ts'
 import { drawerOf, membersOf } from './meshEvents/paths.ts'
 
 export interface HighlightProps {
-  /** A hit or a unit, a list of them, or nothing. One that `groupBy` gave marks its whole owner. */
-  of: Marked | readonly Marked[] | null | undefined
+  /** A hit, a unit or nothing, or a list of those. One that `groupBy` gave marks its whole owner. */
+  of: Marked | null | undefined | readonly (Marked | null | undefined)[]
   /** Default amber. */
   color?: ColorRepresentation
 }
@@ -15,6 +15,7 @@ export interface HighlightProps {
 /** A mesh event names a drei `<Instance>` or `<Point>`, which draws nothing itself. */
 function asDrawn(unit: Marked): Marked {
   const object = drawerOf(unit.object)
+  if (object === unit.object) return unit
   const at = membersOf(object)?.findIndex(({ current }) => current === unit.object) ?? -1
   return at < 0 ? unit : { object, ['isPoints' in object ? 'index' : 'instanceId']: at }
 }
@@ -24,7 +25,8 @@ export function Highlight({ of, color = '#ffb020' }: HighlightProps): ReactNode 
   const invalidate = useThree((state) => state.invalidate)
   const [highlighter] = useState(() => new Highlighter())
   useLayoutEffect(() => {
-    if (highlighter.mark(of ? [of].flat().map(asDrawn) : [], color)) invalidate()
+    const units = [of].flat().flatMap((unit) => (unit ? asDrawn(unit) : []))
+    if (highlighter.mark(units, color)) invalidate()
   }, [highlighter, of, color, invalidate])
   useLayoutEffect(() => () => highlighter.dispose(), [highlighter])
   return <primitive object={highlighter} />

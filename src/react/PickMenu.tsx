@@ -13,8 +13,8 @@ import { useLatest } from './useLatest.ts'
 export interface PickMenuProps<T = unknown> extends Pick<PickOptions, 'radius' | 'filter' | 'groupBy'> {
   /** The most rows, from 1 to 1024. Default 10. */
   depth?: number
-  /** A row's text, which is never read as HTML. Default: the owner's name or type, and the unit's number. */
-  label?: (hit: PickHit<T>) => string
+  /** A row's text, which is never read as HTML. Where it gives none: the owner's name or type, and the unit's number. */
+  label?: (hit: PickHit<T>) => string | number | null | undefined
   /** Gets the hit of the chosen row. Default: none. */
   onSelect?: (hit: PickHit<T>) => void
   /** Gets the hit of the row that the pointer or the keyboard is on, and null on closing. Default: none. */
@@ -57,10 +57,10 @@ export function PickMenu<T = unknown>(props: PickMenuProps<T>): ReactElement | n
       const { hits } = await surface.picker.pick<T>({ ...point, depth, radius, filter, groupBy })
       if (asking !== event || hits.length === 0) return
 
-      const { label = defaultLabel, className, 'aria-label': name = 'Select other' } = latest.current
+      const { label, className, 'aria-label': name = 'Select other' } = latest.current
       close = openMenu(surface, {
         at: event,
-        labels: hits.map((hit) => label(hit)),
+        labels: hits.map((hit) => String(label?.(hit) ?? defaultLabel(hit))),
         name,
         className,
         onActive: (row) => hover(hits[row]),

@@ -65,7 +65,7 @@ export function Picking({
     () => (meshEvents === 'gpu' ? driveMeshEvents({ layer, surface, settings }) : undefined),
     [meshEvents, layer, surface, settings],
   )
-  useEffect(() => scope.hover.refresh(), [scope, engine, radius])
+  useEffect(() => scope.hover.refresh(), [scope, engine, radius, groupBy])
 
   return <ScopeContext value={scope}>{children}</ScopeContext>
 }

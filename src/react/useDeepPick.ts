@@ -39,12 +39,23 @@ type Place = Parameters<DeepPick['pick']>[0]
 
 const NOTHING: { hits: PickHit[]; complete: boolean } = { hits: [], complete: true }
 
-/** The picker that a call of `pick` is meant for, and the point on its canvas. The picker refuses a bad point. */
-function locate(scope: Scope, place: Place): [Picker, CanvasPoint] {
+/** The DOM event behind one of React's or R3F's. */
+function unwrap(place: Place): Partial<MouseEvent> {
+  return 'nativeEvent' in place ? (place.nativeEvent as MouseEvent) : place
+}
+
+/**
+ * The picker that a request is meant for, and the point on its canvas. The picker refuses a bad point.
+ * `under` is the surface that a gesture happened on.
+ */
+function locate(scope: Scope, place: Place, under?: Surface): [Picker, CanvasPoint | undefined] {
   const { clientX, clientY, x, y } = (place ?? {}) as MouseEvent
   if (clientX === undefined) return [scope.current()!.picker, { x, y }]
-  const { picker } = scope.at({ clientX, clientY }) ?? scope.current()!
-  return [picker, picker.toCanvas(place as MouseEvent)]
+  const surface = under ?? scope.at({ clientX, clientY }) ?? scope.current()!
+  const { picker } = surface
+  const event = unwrap(place)
+  // R3F can map only a whole event through a portal or a pointer lock.
+  return [picker, event.target ? surface.locate(event as MouseEvent) : picker.toCanvas(place as MouseEvent)]
 }
 
 /** Everything under the cursor, up to `depth` hits, as React state. */
@@ -58,22 +69,16 @@ export function useDeepPick<T = unknown>(
   const latest = useLatest({ options, onPick })
   const [{ value, pending, error }, requests] = useRequests(NOTHING)
 
-  /** `under` is the surface that a gesture happened on. */
   const request = useCallback(
     (place: Place, under?: Surface) => {
       const answer = requests.start(
         async (unmounted) => {
           const { options: asked } = latest.current
           while (!under && !scope.current()?.drawn) await whenDrawn(scope, unmounted, asked.signal)
-          const [picker, point] = under
-            ? [under.picker, under.locate(place as MouseEvent)]
-            : locate(scope, place)
+          const [picker, point] = locate(scope, place, under)
           return point ? picker.pick({ ...point, ...asked }) : NOTHING
         },
-        ({ hits }) => {
-          const event = 'nativeEvent' in place ? (place.nativeEvent as MouseEvent) : place
-          latest.current.onPick?.(hits as PickHit<T>[], event)
-        },
+        ({ hits }) => latest.current.onPick?.(hits as PickHit<T>[], unwrap(place)),
       )
       const hits = answer.then((result) => result.hits as PickHit<T>[])
       // `onClick={pick}` drops the promise; its failure is in `error`.

@@ -1,5 +1,5 @@
-import { useThree } from '@react-three/fiber'
-import { useMemo, type RefObject } from 'react'
+import { context } from '@react-three/fiber'
+import { useContext, useMemo, type RefObject } from 'react'
 import type { Object3D, Raycaster } from 'three'
 import {
   raycastAll,
@@ -9,6 +9,7 @@ import {
   type RaycastOptions,
 } from '../raycast/index.ts'
 import type { RayHit } from '../units/hit.ts'
+import { refuseNoScope, ScopeContext } from './scope/context.ts'
 
 /** The three ray queries, bound to one root. */
 export interface RayQueries<T = unknown> {
@@ -18,20 +19,25 @@ export interface RayQueries<T = unknown> {
 }
 
 /**
- * Ray queries over `root`, or else the scene, for use inside a canvas. A ref is read at each query, and
- * nothing is hit while it is empty. The functions keep their identity as long as `root` does.
+ * Ray queries over `root`, or else the scene of the canvas or `<PickProvider>` above. Nothing is hit while a
+ * ref is empty or there is no scene yet. The functions keep their identity as long as `root` does.
  */
 export function useRaycast<T = unknown>(
   root?: RefObject<Object3D | null | undefined> | Object3D | null,
 ): RayQueries<T> {
-  const scene = useThree((state) => state.scene)
+  const layer = useContext(context)
+  const scope = useContext(ScopeContext)
+  if (root === undefined && !layer && !scope) refuseNoScope('useRaycast')
+
   return useMemo(() => {
-    const objects = (): Object3D | Object3D[] =>
-      root === undefined ? scene : ((root && 'isObject3D' in root ? root : root?.current) ?? [])
+    function objects(): Object3D | Object3D[] {
+      if (root === undefined) return (layer ?? scope?.current()?.layer)?.getState().scene ?? []
+      return (root && 'isObject3D' in root ? root : root?.current) ?? []
+    }
     return {
       nearest: (raycaster, options) => raycastNearest(raycaster, objects(), options),
       any: (raycaster, options) => raycastAny(raycaster, objects(), options),
       all: (raycaster, options) => raycastAll(raycaster, objects(), options),
     }
-  }, [root, scene])
+  }, [root, layer, scope])
 }

@@ -1,6 +1,6 @@
 import { Instance, Instances } from '@react-three/drei'
 import { Highlight } from 'pickable-scene'
-import { StrictMode, useState } from 'react'
+import { createRef, StrictMode, useState } from 'react'
 import { expect, test } from 'vitest'
 import { mouse } from './mouse.ts'
 import { eventually, mountScene, Quad, SIZE } from './scene.tsx'
@@ -49,4 +49,15 @@ test.each([
   await eventually(() => tints(scene)).toEqual([true, false])
   await mouse.click(100, 10)
   await eventually(() => tints(scene)).toEqual([false, false])
+})
+
+test('a list may have gaps, as [hovered, selected] does', async () => {
+  const left = createRef()
+  const content = (of) => [
+    <Quad key="left" ref={left} at={[50, 100]} />,
+    <Highlight key="mark" of={of} color="blue" />,
+  ]
+  const scene = await mountScene(content([null, undefined]), KEPT)
+  await scene.rerender(content([null, { object: left.current }]))
+  await eventually(() => tints(scene)).toEqual([true, false])
 })

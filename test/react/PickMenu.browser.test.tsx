@@ -1,6 +1,6 @@
 import { screen } from '@testing-library/react'
 import { PickMenu } from 'pickable-scene'
-import { expect, test, vi } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { userEvent } from 'vitest/browser'
 import { mouse } from './mouse.ts'
 import { eventually, frames, mountScene, Quad, settled, spyOnPicks, Stack } from './scene.tsx'
@@ -99,6 +99,24 @@ test('labels stay text, and any rule of the page restyles it', async () => {
   expect(rows()).toEqual(['<b>front</b>'])
   expect(getComputedStyle(screen.getByRole('menu')).backgroundColor).toBe('rgb(1, 2, 3)')
   style.remove()
+})
+
+test('a label may be a number, or missing for a unit with no data', async () => {
+  await mountMenu({ label: ({ object }) => ({ front: 7, middle: null })[object.name] })
+  await open()
+  expect(rows()).toEqual(['7', 'middle', 'back'])
+  await userEvent.keyboard('b')
+  expect(document.activeElement.textContent).toBe('back')
+})
+
+test("in a component library's modal, which turns the rest of the page off, a row can be clicked", async () => {
+  const { onSelect } = await mountMenu({}, <Stack />, { role: 'dialog' })
+  document.body.style.pointerEvents = 'none'
+  onTestFinished(() => void (document.body.style.pointerEvents = ''))
+  await open()
+  const { x, y } = screen.getByText('middle').getBoundingClientRect()
+  await mouse.click(x + 5, y + 5)
+  expect(onSelect.mock.calls.map(([hit]) => hit.object.name)).toEqual(['middle'])
 })
 
 test("the row's unit is highlighted, even a covered one", async () => {

@@ -8,10 +8,12 @@ import {
   useDeepPick,
   useHoverPick,
   usePicker,
+  useRaycast,
   useRegionPick,
 } from 'pickable-scene'
 import { StrictMode } from 'react'
 import { describe, expect, test, vi } from 'vitest'
+import { down } from '../raycast/shapes.ts'
 import { fakePicker } from './fakePicker.ts'
 import { mouse } from './mouse.ts'
 import {
@@ -133,7 +135,7 @@ describe('with a fake picker and no WebGL', () => {
   })
 })
 
-test.each([useDeepPick, useHoverPick, useRegionPick, usePicker])(
+test.each([useDeepPick, useHoverPick, useRegionPick, usePicker, useRaycast])(
   '%o with no provider names the cure',
   (useHook) => {
     expect(() => renderHook(() => useHook())).toThrow(
@@ -173,6 +175,27 @@ test('in a sibling, the picker is null until the canvas exists, and a pick waits
   expect(sidebar.current.picker).not.toBeNull()
   view.rerender(app(false))
   await eventually(() => sidebar.current.picker).toBeNull()
+})
+
+test('in a sibling, rays hit nothing until the canvas exists, and then its scene', async () => {
+  const sidebar = probeOf(() => useRaycast())
+  const app = (canvas) => (
+    <PickProvider>
+      <Frame>{canvas}</Frame>
+      <sidebar.Probe />
+    </PickProvider>
+  )
+  const view = render(app(null))
+  const { all } = sidebar.current
+  expect(all(down())).toEqual([])
+  view.rerender(
+    app(
+      <PickableScene {...CAMERA}>
+        <Quad name="floor" />
+      </PickableScene>,
+    ),
+  )
+  await eventually(() => all(down())[0]?.object.name).toBe('floor')
 })
 
 test('over two canvases it uses the one under the pointer', async () => {

@@ -98,7 +98,7 @@ test('in a portal shown on a texture, the pointer is mapped as R3F maps it', asy
         <RenderTexture attach="map" width={64} height={64} samples={0}>
           <Picking meshEvents="gpu">
             <OrthographicCamera makeDefault position-z={100} />
-            <Quad name="inner" at={[50, 150]} onClick={(event) => clicks.push(event.key)} />
+            <Quad name="inner" at={[50, 150]} onClick={(event) => clicks.push(event)} />
             <inner.Probe />
           </Picking>
         </RenderTexture>
@@ -107,7 +107,8 @@ test('in a portal shown on a texture, the pointer is mapped as R3F maps it', asy
   )
   await mouse.click(125, 75)
   await eventually(() => names(inner.current.hits)).toEqual(['inner'])
-  expect(clicks).toEqual([inner.current.hits[0].key])
+  expect(clicks.map((event) => event.key)).toEqual([inner.current.hits[0].key])
+  expect(names(await inner.current.pick(clicks[0]))).toEqual(['inner'])
   await mouse.click(50, 150)
   await eventually(() => inner.current.hits).toEqual([])
   expect(clicks).toHaveLength(1)

@@ -178,6 +178,23 @@ test('a new filter applies under a still pointer', async () => {
   await eventually(hovered).toBe('middle')
 })
 
+test("so does the scene's new groupBy", async () => {
+  const hover = probeOf(() => useHoverPick())
+  const content = (
+    <group name="assembly">
+      <Stack />
+      <hover.Probe />
+    </group>
+  )
+  const { rerender, picker } = await mountScene(content)
+  const { pick } = spyOnPicks(picker)
+  await mouse.move(100, 100)
+  await eventually(() => hover.current?.owner.name).toBe('front')
+  await settled(pick)
+  await rerender(content, { groupBy: (object) => object.parent })
+  await eventually(() => hover.current?.owner.name).toBe('assembly')
+})
+
 test('inline options and an onMove that sets state do not pick for ever', async () => {
   const hover = probeOf(() => {
     const [live, setLive] = useState(null)

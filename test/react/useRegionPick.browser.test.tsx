@@ -84,7 +84,10 @@ test('during the drag it is active and draws its polygon; Escape cancels', async
     ],
   })
   expect(outline().getBBox()).toMatchObject({ x: 10, y: 20, width: 80, height: 60 })
+  const onKey = vi.fn()
+  addEventListener('keydown', onKey, { once: true })
   await userEvent.keyboard('{Escape}')
+  expect(onKey.mock.calls[0][0].defaultPrevented).toBe(true)
   await mouse.up()
   await eventually(() => region.current).toMatchObject({ active: false, polygon: [] })
   expect(outline()).toBeNull()

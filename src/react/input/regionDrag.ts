@@ -39,7 +39,10 @@ export function startRegionDrag(press: Press, surface: Surface, options: RegionD
   let outline: Outline | undefined
 
   function onKey(event: KeyboardEvent): void {
-    if (event.key === 'Escape') end()
+    if (event.key !== 'Escape') return
+    // Or it would also close a dialog that the canvas is in.
+    prevent(event)
+    end()
   }
 
   function prevent(event: Event): void {

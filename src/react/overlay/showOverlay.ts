@@ -1,9 +1,9 @@
 import type { Surface } from '../scope/Surface.ts'
 
-/** Where to put an overlay so that it shows, and takes input, above a canvas in a dialog or in full screen. */
+/** Dialogs and full screen keep input and focus from what lies outside them, so an overlay goes inside. */
 function overlayHost({ layer, document = globalThis.document }: Surface): Element {
   const canvas = layer?.getState().gl.domElement
-  const host = canvas?.closest('dialog, :fullscreen')
+  const host = canvas?.closest('dialog, [role=dialog], :fullscreen')
   return host && host !== canvas ? host : document.body
 }
 

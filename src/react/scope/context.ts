@@ -11,8 +11,10 @@ export const ProviderContext = /* @__PURE__ */ createContext<{ scope: Scope; pic
 )
 
 export function useScope(caller: string): Scope {
-  const scope = useContext(ScopeContext)
-  if (scope) return scope
+  return useContext(ScopeContext) ?? refuseNoScope(caller)
+}
+
+export function refuseNoScope(caller: string): never {
   throw new Error(
     `${caller} must be used inside <PickableScene>, <Picking> or <PickProvider>. For a component beside the ` +
       `canvas, put <PickProvider> around both. drei's <Html> passes no context on: call the hook outside it.`,
