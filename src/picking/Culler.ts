@@ -117,7 +117,10 @@ export class Culler {
   }
 
   private beamFor(object: Drawn, materials: Material | Material[]): Beam {
-    if (!isLine(object) && !(Array.isArray(materials) ? materials.some(isWire) : isWireframe(materials))) {
+    if (
+      !isLine(object) &&
+      !(Array.isArray(materials) ? materials.some(isWireframe) : isWireframe(materials))
+    ) {
       return this.beam
     }
     const widths = ([materials].flat() as Partial<LineBasicMaterial & ShaderMaterial>[]).map((material) =>
@@ -161,8 +164,6 @@ export class Culler {
     return this.beam.touchesSphere(place, radius * scale)
   }
 }
-
-const isWire = (material: Material | undefined): boolean => material !== undefined && isWireframe(material)
 
 /** Whether it fills its geometry's triangles and does nothing else. */
 function isRigid(material: Material | Material[]): boolean {

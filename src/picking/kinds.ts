@@ -50,8 +50,9 @@ export function isThin(object: Drawn, material: Material): boolean {
   return isPoints(object) || isLine(object) || isFatLine(object.geometry) || isWireframe(material)
 }
 
-export function isWireframe(material: Material): boolean {
-  return (material as { wireframe?: boolean }).wireframe === true
+/** A list of materials may have gaps. */
+export function isWireframe(material: Material | null | undefined): boolean {
+  return (material as { wireframe?: boolean } | null | undefined)?.wireframe === true
 }
 
 /** How many instances share each value of the attribute; undefined for one that goes by vertex. */

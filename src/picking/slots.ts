@@ -29,7 +29,8 @@ export function vertexSpan(
 }
 
 function vertexCountOf({ attributes, drawRange }: BufferGeometry): number {
-  return attributes.position?.count ?? drawRange.start + drawRange.count
+  // three draws nothing of a geometry that has neither positions nor a draw range.
+  return attributes.position?.count ?? (drawRange.count === Infinity ? 0 : drawRange.start + drawRange.count)
 }
 
 /** Gives every piece an id from 1 up: `first + ordinal × perItem + vertex % perItem`. */

@@ -121,7 +121,7 @@ const store = /* @__PURE__ */ new IndexStore<Primitives>()
 
 /** The first element that the geometry draws, and the one after its last. */
 export function drawnRange({ drawRange, index, attributes }: BufferGeometry): [number, number] {
-  const elements = (index ?? attributes.position).count
+  const elements = (index ?? attributes.position)?.count ?? 0
   return [Math.max(0, drawRange.start), Math.min(elements, drawRange.start + drawRange.count)]
 }
 

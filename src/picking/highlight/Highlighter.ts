@@ -65,6 +65,8 @@ export class Highlighter extends Mesh<BufferGeometry, MeshBasicMaterial> {
       renderOrder: Number.MAX_SAFE_INTEGER,
       visible: false,
     })
+    // Whichever layers a camera sees, the marked objects' own decide.
+    this.layers.enableAll()
     setPickOptions(this, { disabled: true })
   }
 

@@ -55,7 +55,7 @@ function survivorsOf(object: Drawn, wanted: UnitIds[]): Survivors | undefined {
   const items = new Set(wanted.map((ids) => itemOf(object, ids)))
   if (!items.has(undefined)) {
     if (isBatched(object)) return whole?.items && { items: whole.items.filter((id) => items.has(id)) }
-    const count = instanceCountOf(object) ?? geometry.attributes.position.count
+    const count = instanceCountOf(object) ?? geometry.attributes.position?.count ?? 0
     if (!canGather(object) || (isPoints(object) && hasInstances(geometry))) return whole
     return {
       items: Uint32Array.from(items as Set<number>)
