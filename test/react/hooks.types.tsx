@@ -4,7 +4,10 @@ import {
   useDeepPick,
   useHoverPick,
   useRegionPick,
+  type Picker,
   type PickEvent,
+  type PickHit,
+  type PickStats,
 } from 'pickable-scene'
 import { useRef, type ReactElement } from 'react'
 import type { Group } from 'three'
@@ -39,4 +42,8 @@ export function Typed(): ReactElement {
       </Pickable>
     </PickableScene>
   )
+}
+
+export function fakePick(hits: PickHit<never>[], stats: PickStats): Picker['pick'] {
+  return async () => ({ hits, complete: true, stats })
 }
