@@ -8,10 +8,12 @@ const BAND_PIXELS = 2 ** 18
 const TINT = 4
 
 /** Both formats hold 8 bits a channel, so a canvas loses nothing once colour management is off. */
-async function openImage(bytes: Uint8Array, format: string, task: Task): Promise<Raster> {
+async function openImage(bytes: Uint8Array, format: string, task: Task, isWhole = true): Promise<Raster> {
   if (typeof createImageBitmap === 'undefined') {
     throw task.error('unsupported-format', `is a ${format}, which only a browser decodes. Convert it to PNG.`)
   }
+  // Firefox decodes a cut JPEG without complaint, and makes up the rest.
+  if (!isWhole) throw task.truncated(`its ${format} data has no end`)
   const blob = new Blob([bytes as Uint8Array<ArrayBuffer>])
   const bitmap = await task.decode(format, () =>
     createImageBitmap(blob, { colorSpaceConversion: 'none', premultiplyAlpha: 'none' }),
@@ -57,9 +59,7 @@ export async function openJpeg(file: InputFile, task: Task): Promise<Raster> {
     if (marker >> 4 === 0xc && ![0xc4, 0xc8, 0xcc].includes(marker)) {
       checkSize(segment.getUint16(7), segment.getUint16(5), task)
       const bytes = await file.readAll()
-      // Firefox decodes a cut file without complaint, and makes up the rest.
-      if (!hasEndMarker(bytes, at)) throw task.truncated('its JPEG data has no end')
-      return openImage(bytes, 'JPEG', task)
+      return openImage(bytes, 'JPEG', task, hasEndMarker(bytes, at))
     }
     at += marker === 0xff ? 1 : 2 + segment.getUint16(2)
   }
