@@ -27,3 +27,16 @@ export function time(work: (run: number) => unknown, runs = 21, warmups = 3): nu
     }),
   )
 }
+
+/** The median milliseconds of each piece of work. They take turns, so that drift falls on all alike. */
+export function timeInTurns(works: ((round: number) => unknown)[], rounds = 15, warmups = 3): number[] {
+  const times = works.map((): number[] => [])
+  for (let round = 0; round < warmups + rounds; round++) {
+    works.forEach((work, at) => {
+      const start = performance.now()
+      work(round)
+      if (round >= warmups) times[at].push(performance.now() - start)
+    })
+  }
+  return times.map(median)
+}

@@ -2,15 +2,8 @@ import { raycastAll, raycastAny, raycastNearest } from 'pickable-scene/core'
 import { FrontSide, type Intersection, type Object3D, type Raycaster } from 'three'
 import { MeshBVH, ObjectBVH, SAH } from 'three-mesh-bvh'
 import { prepareIndexes } from '../src/spatial/prepare.ts'
-import type { Benchmark, Row } from './measure.ts'
-import {
-  denseKnot,
-  instancedBoxes,
-  raysInto,
-  separateBoxes,
-  separateSpheres,
-  timeInTurns,
-} from './raysScenes.ts'
+import { timeInTurns, type Benchmark, type Row } from './measure.ts'
+import { denseKnot, instancedBoxes, raysInto, separateBoxes, separateSpheres } from './raysScenes.ts'
 
 interface Contest {
   name: string

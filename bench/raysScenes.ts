@@ -16,7 +16,6 @@ import {
   Vector3,
 } from 'three'
 import { seeded } from '../test/support/random.ts'
-import { median } from './measure.ts'
 
 const SIDE = 100
 
@@ -83,17 +82,4 @@ export function raysInto(count: number): Raycaster[] {
     const origin = place().setLength(1.5 * SIDE)
     return new Raycaster(origin, place().multiplyScalar(0.5).sub(origin).normalize())
   })
-}
-
-/** The median milliseconds of each piece of work. They take turns, so that drift falls on all alike. */
-export function timeInTurns(works: ((round: number) => unknown)[], rounds = 15, warmups = 3): number[] {
-  const times = works.map((): number[] => [])
-  for (let round = 0; round < warmups + rounds; round++) {
-    works.forEach((work, at) => {
-      const start = performance.now()
-      work(round)
-      if (round >= warmups) times[at].push(performance.now() - start)
-    })
-  }
-  return times.map(median)
 }

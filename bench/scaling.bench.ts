@@ -10,8 +10,8 @@ import {
   type Object3D,
   type Points,
 } from 'three'
-import { median, time, type Benchmark, type Row } from './measure.ts'
-import { denseKnot, instancedBoxes, pointCloud, separateBoxes, timeInTurns } from './raysScenes.ts'
+import { median, time, timeInTurns, type Benchmark, type Row } from './measure.ts'
+import { denseKnot, instancedBoxes, pointCloud, separateBoxes } from './raysScenes.ts'
 
 const [WIDTH, HEIGHT, DEPTH] = [1280, 720, 10]
 

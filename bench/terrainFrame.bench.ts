@@ -9,11 +9,10 @@ import {
   type Object3D,
 } from 'three'
 import { hash } from '../stories/terrain/noise.ts'
-import type { Benchmark } from './measure.ts'
+import { timeInTurns, type Benchmark } from './measure.ts'
 import { channelSplat, sampleAll } from './terrain/channelSplat.ts'
 import { hills } from './terrain/hills.ts'
 import { plainGeometry } from './terrain/plainMesh.ts'
-import { timeInTurns } from './terrain/timeInTurns.ts'
 
 const SIDE = 257
 const TILE = 8
@@ -84,7 +83,7 @@ const benchmark: Benchmark = async (report) => {
   renderer.setScissor(0, 0, 1, 1)
   for (const frame of frames) frame()
   renderer.setScissor(0, 300, 1280, 120)
-  const [four, ours, simple, all] = timeInTurns(frames, 3)
+  const [four, ours, simple, all] = timeInTurns(frames, 3, 0)
   const name = 'the middle 120 rows of a 1280×720 frame with 32 textures'
   report({ name, ours, peer: { name: 'with 4', value: four }, goal: { cost: 1.2 } })
   report({

@@ -4,9 +4,8 @@ import { MeshBVH, SAH, acceleratedRaycast } from 'three-mesh-bvh'
 import { findBorders } from '../src/terrain/rules/histogramFilter.ts'
 import { runNow } from '../src/terrain/steps.ts'
 import { cobbles, hash } from '../stories/terrain/noise.ts'
-import { time, type Benchmark, type Row } from './measure.ts'
+import { time, timeInTurns, type Benchmark, type Row } from './measure.ts'
 import { hills } from './terrain/hills.ts'
-import { timeInTurns } from './terrain/timeInTurns.ts'
 import { plainGeometry } from './terrain/plainMesh.ts'
 
 function timeFilter(name: string, idAt: (x: number, z: number) => number): Row {
