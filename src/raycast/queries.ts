@@ -1,4 +1,4 @@
-import type { Line, Mesh, Object3D, Points, Raycaster } from 'three'
+import type { Intersection, Line, Mesh, Object3D, Points, Raycaster } from 'three'
 import type { RayHit } from '../units/hit.ts'
 import { PickError, show } from '../units/PickError.ts'
 import { createUnit, featureAttribute, type UnitIds } from '../units/unit.ts'
@@ -18,7 +18,7 @@ export interface RaycastOptions {
 
 export interface RaycastAllOptions<T = unknown> extends RaycastOptions {
   /** An array to empty, fill and return. Default: a new one. */
-  target?: RayHit<T>[]
+  target?: RayHit<T>[] | Intersection[]
 }
 
 type Roots = Object3D | readonly Object3D[]
@@ -66,7 +66,7 @@ export function raycastAll<T = unknown>(
   objects: Object3D | readonly Object3D[],
   options: RaycastAllOptions<T> = {},
 ): RayHit<T>[] {
-  const { target = [] } = options
+  const { target = [] } = options as { target?: RayHit<T>[] }
   if (!Array.isArray(target)) refuse('target', 'an array', target)
   const crossings = run('all', raycaster, objects, options).crossings()
   target.length = 0
