@@ -1,6 +1,6 @@
 import type { Camera, Material, Object3D, WebGLRenderer } from 'three'
 import { prepareIndexes } from '../spatial/prepare.ts'
-import { PickError } from '../units/PickError.ts'
+import { check, PickError } from '../units/PickError.ts'
 import { toCanvas } from './canvas.ts'
 import type { Context } from './Context.ts'
 import { deepPick } from './deepPick.ts'
@@ -18,7 +18,7 @@ import type {
   QueryOptions,
 } from './Picker.ts'
 import { pickRegion } from './region/pickRegion.ts'
-import { check, checkRect, readPickRequest, readRegion } from './request.ts'
+import { checkRect, readPickRequest, readRegion } from './request.ts'
 import { runLater, runNow, type Steps } from './steps.ts'
 import { View, type Display } from './View.ts'
 import { compileAll } from './warmUp.ts'

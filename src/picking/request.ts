@@ -1,12 +1,8 @@
-import { PickError, show } from '../units/PickError.ts'
+import { check, PickError } from '../units/PickError.ts'
 import type { CanvasRect, PickRequest, QueryOptions, RegionRequest } from './Picker.ts'
 
 const MAX_DEPTH = 1024
 const MAX_RADIUS = 32
-
-export function check(name: string, value: unknown, holds: boolean, range: string): void {
-  if (!holds) throw new PickError('invalid-option', `${name} must be ${range}; got ${show(value)}.`)
-}
 
 const isNumberIn = (value: unknown, least: number, most: number): boolean =>
   typeof value === 'number' && value >= least && value <= most

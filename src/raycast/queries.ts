@@ -1,6 +1,6 @@
 import type { Intersection, Line, Mesh, Object3D, Points, Raycaster } from 'three'
 import type { RayHit } from '../units/hit.ts'
-import { PickError, show } from '../units/PickError.ts'
+import { check } from '../units/PickError.ts'
 import { createUnit, featureAttribute, type UnitIds } from '../units/unit.ts'
 import { Search, type Crossing, type Goal } from './Search.ts'
 import { Walk } from './Walk.ts'
@@ -23,16 +23,12 @@ export interface RaycastAllOptions<T = unknown> extends RaycastOptions {
 
 type Roots = Object3D | readonly Object3D[]
 
-function refuse(name: string, wanted: string, value: unknown): never {
-  throw new PickError('invalid-option', `${name} must be ${wanted}; got ${show(value)}.`)
-}
-
 function run(goal: Goal, raycaster: Raycaster, objects: Roots, options: RaycastOptions): Search {
   const { recursive = true, filter, includeHidden = false, clipping = false } = options
   const roots: readonly Object3D[] = Array.isArray(objects) ? objects : [objects]
-  if (!raycaster?.ray) refuse('raycaster', 'a three.js Raycaster', raycaster)
-  if (filter && typeof filter !== 'function') refuse('filter', 'a function', filter)
-  for (const root of roots) if (!root?.isObject3D) refuse('objects', 'an Object3D or an array of them', root)
+  check('raycaster', raycaster, !!raycaster?.ray, 'a three.js Raycaster')
+  check('filter', filter, !filter || typeof filter === 'function', 'a function')
+  for (const root of roots) check('objects', root, root?.isObject3D, 'an Object3D or an array of them')
   const search = new Search(raycaster, goal, clipping, includeHidden)
   // A ray with no direction, as between two equal points, meets nothing.
   if (search.span.ray.direction.lengthSq() > 0) new Walk(search, recursive, filter).run(roots)
@@ -67,7 +63,7 @@ export function raycastAll<T = unknown>(
   options: RaycastAllOptions<T> = {},
 ): RayHit<T>[] {
   const { target = [] } = options as { target?: RayHit<T>[] }
-  if (!Array.isArray(target)) refuse('target', 'an array', target)
+  check('target', target, Array.isArray(target), 'an array')
   const crossings = run('all', raycaster, objects, options).crossings()
   target.length = 0
   for (const crossing of crossings) target.push(withUnit(crossing))

@@ -18,3 +18,8 @@ export function show(value: unknown): string {
   if (Array.isArray(value)) return `an array of ${value.length}`
   return typeof value === 'object' && value !== null ? 'an object' : String(value)
 }
+
+/** Refuses an option that is not in its `range`. */
+export function check(name: string, value: unknown, holds: boolean, range: string): void {
+  if (!holds) throw new PickError('invalid-option', `${name} must be ${range}; got ${show(value)}.`)
+}
