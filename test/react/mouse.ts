@@ -12,6 +12,7 @@ const to = ([x, y]) => ({ move: onPage(x, y) })
 /** Real input, at client coordinates. */
 export const mouse = {
   move: (x, y) => commands.mouse([to([x, y])]),
+  sweep: (path) => commands.mouse(path.map(to)),
   down: (button = 0) => commands.mouse([{ down: button }]),
   up: (button = 0) => commands.mouse([{ up: button }]),
   click: (x, y, button = 0) => commands.mouse([to([x, y]), { down: button }, { up: button }]),

@@ -27,6 +27,29 @@ export async function frames(count = 2) {
   for (let frame = 0; frame < count; frame++) await new Promise(requestAnimationFrame)
 }
 
+/** Real input cannot be timed to a frame, so this holds back every frame callback until `input` is done. */
+export async function inOneFrame(input) {
+  const request = requestAnimationFrame
+  const held = []
+  let holding = true
+  const spy = vi
+    .spyOn(window, 'requestAnimationFrame')
+    .mockImplementation((call) => request((time) => (holding ? held.push(call) : call(time))))
+  try {
+    // A callback that was asked for before the spy still runs.
+    await new Promise(request)
+    await input()
+  } finally {
+    holding = false
+    spy.mockRestore()
+    for (const call of held) request(call)
+  }
+}
+
+/** Twenty real moves to the right, one pixel each, that end at `x`. */
+export const moveTwentyTimes = (x) =>
+  inOneFrame(() => mouse.sweep(Array.from({ length: 20 }, (_, step) => [x - 19 + step, 100])))
+
 export const eventually = (read) => expect.poll(read, { timeout: 20_000, interval: 20 })
 export const names = (hits) => hits.map((hit) => hit.object.name)
 

@@ -93,9 +93,16 @@ test('a drag is no click, even one that returns; a shaky click is one', async ()
 })
 
 test('press on A, move to B before the result arrives: the click goes to A', async () => {
-  const { deep } = await mountDeep(5, {}, { extra: <Quad name="B" at={[170, 170]} size={40} /> })
+  const extra = <Quad name="B" at={[170, 170]} size={40} />
+  const { deep, picker, pick } = await mountDeep(5, {}, { extra })
+  const moved = Promise.withResolvers()
+  pick.mockRestore()
+  const pickAtOnce = picker.pick.bind(picker)
+  vi.spyOn(picker, 'pick').mockImplementation((options) => moved.promise.then(() => pickAtOnce(options)))
   await mouse.click(100, 100)
   await mouse.move(170, 170)
+  expect(deep.current.hits).toEqual([])
+  moved.resolve()
   await eventually(() => names(deep.current.hits)).toEqual(ALL)
 })
 

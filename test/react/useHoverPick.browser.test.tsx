@@ -3,7 +3,18 @@ import { Pickable, useDeepPick, useHoverPick } from 'pickable-scene'
 import { useState } from 'react'
 import { expect, test, vi } from 'vitest'
 import { mouse } from './mouse.ts'
-import { eventually, frames, mountScene, names, probeOf, Quad, settled, spyOnPicks, Stack } from './scene.tsx'
+import {
+  eventually,
+  frames,
+  mountScene,
+  moveTwentyTimes,
+  names,
+  probeOf,
+  Quad,
+  settled,
+  spyOnPicks,
+  Stack,
+} from './scene.tsx'
 
 async function mountHover(content, options = {}, props = {}) {
   const hover = probeOf((more) => useHoverPick({ ...options, ...more }))
@@ -20,13 +31,6 @@ async function mountHover(content, options = {}, props = {}) {
     hover,
     hovered: () => hover.current?.object.name,
     rerender: (inner, more) => scene.rerender(tree(inner, more)),
-  }
-}
-
-function moveTwentyTimes() {
-  for (let x = 81; x <= 100; x++) {
-    const init = { clientX: x, clientY: 100, bubbles: true }
-    document.querySelector('canvas').dispatchEvent(new PointerEvent('pointermove', init))
   }
 }
 
@@ -68,14 +72,14 @@ test('20 moves in a frame make one pick, shared by all listeners; with no listen
   const deep = probeOf(({ enabled }) => useDeepPick(2, { on: 'hover', enabled }))
   const content = (enabled) => [<Stack key="stack" />, <deep.Probe key="deep" enabled={enabled} />]
   const { pick, hovered, rerender } = await mountHover(content(true))
-  moveTwentyTimes()
+  await moveTwentyTimes(100)
   await settled(pick)
   expect(pick).toHaveBeenCalledExactlyOnceWith({ x: 100, y: 100, depth: 2 })
   expect([hovered(), names(deep.current.hits)]).toEqual(['front', ['front', 'middle']])
 
   await rerender(content(false), { enabled: false })
   pick.mockClear()
-  moveTwentyTimes()
+  await moveTwentyTimes(100)
   await frames(5)
   expect(pick).not.toHaveBeenCalled()
   expect([hovered(), deep.current.hits]).toEqual([undefined, []])

@@ -3,7 +3,16 @@ import { Pickable, SplatTerrain } from 'pickable-scene'
 import { BatchedMesh, BufferAttribute, Matrix4, Mesh, MeshBasicMaterial, PlaneGeometry } from 'three'
 import { expect, test, vi } from 'vitest'
 import { mouse } from '../mouse.ts'
-import { eventually, frames, mountScene, Quad, settled, spyOnPicks } from '../scene.tsx'
+import {
+  eventually,
+  frames,
+  inOneFrame,
+  mountScene,
+  moveTwentyTimes,
+  Quad,
+  settled,
+  spyOnPicks,
+} from '../scene.tsx'
 
 const GPU = { meshEvents: 'gpu' }
 
@@ -205,23 +214,19 @@ test.each(['always', 'demand'])(
   },
 )
 
-function send(type, clientX) {
-  const init = { clientX, clientY: 100, bubbles: true }
-  document.querySelector('canvas').dispatchEvent(new PointerEvent(type, init))
-}
-
 test('20 moves in a frame make one pick that does not stall; with no hover handler, none', async () => {
   const onPointerMove = vi.fn()
   const { picker, rerender, three } = await mountScene(<Quad onPointerMove={onPointerMove} />, GPU)
   const { pick, pickSync } = spyOnPicks(picker)
-  for (let x = 91; x <= 110; x++) send('pointermove', x)
+  await moveTwentyTimes(110)
   expect(three().pointer.x).toBeCloseTo(0.1)
   await settled(pick)
   expect(onPointerMove.mock.calls.map(([event]) => event.clientX)).toEqual([110])
 
   await rerender(<Quad onClick={() => {}} />)
-  for (let x = 91; x <= 110; x++) send('pointermove', x)
-  send('wheel', 100)
+  await moveTwentyTimes(110)
+  const wheel = new WheelEvent('wheel', { clientX: 100, clientY: 100, bubbles: true })
+  document.querySelector('canvas').dispatchEvent(wheel)
   await settled(pick)
   expect([pick.mock.calls.length, pickSync.mock.calls.length]).toEqual([1, 0])
 })
@@ -239,8 +244,10 @@ test('press on A, move to B before any result arrives: events keep their order, 
     [<Quad key="A" at={[50, 100]} {...handlers('A')} />, <Quad key="B" at={[150, 100]} {...handlers('B')} />],
     GPU,
   )
-  for (const type of ['pointermove', 'pointerdown', 'pointerup', 'click']) send(type, 50)
-  send('pointermove', 150)
+  await inOneFrame(async () => {
+    await mouse.click(50, 100)
+    await mouse.move(150, 100)
+  })
   await eventually(() => log).toEqual([
     'A PointerOver',
     'A PointerDown',
