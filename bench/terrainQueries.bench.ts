@@ -1,7 +1,7 @@
 import { createTerrain } from 'pickable-scene/core'
 import { Mesh, Raycaster, Vector3, type Object3D } from 'three'
 import { MeshBVH, SAH, acceleratedRaycast } from 'three-mesh-bvh'
-import { findBorders } from '../src/terrain/rules/histogramFilter.ts'
+import { findBorders } from '../src/terrain/rules/borders.ts'
 import { runNow } from '../src/terrain/steps.ts'
 import { cobbles, hash } from '../stories/terrain/noise.ts'
 import { time, timeInTurns, type Benchmark, type Row } from './measure.ts'

@@ -12,7 +12,7 @@ import {
 } from 'three'
 import type { RawShaderMaterial, RenderTargetOptions, Texture, WebGLRenderer } from 'three'
 import type { Model } from '../model.ts'
-import { findBorders } from '../rules/histogramFilter.ts'
+import { findBorders } from '../rules/borders.ts'
 import { runNow } from '../steps.ts'
 import { bordersShader, farShader, reliefShader, splatShader } from './glsl/bakes.ts'
 import { Layers } from './Layers.ts'

@@ -131,35 +131,3 @@ export function sharesAround(
   for (const [id, count] of shares) shares.set(id, count / ((east - west + 1) * (south - north + 1)))
   return shares
 }
-
-/**
- * Four numbers a texel: the strongest other biome in its box and its share in 255ths, then the same for the
- * next strongest. The texel's own biome has the rest.
- */
-export function* findBorders(map: IdMap, radius: number): Steps<Uint16Array<ArrayBuffer>> {
-  const borders = new Uint16Array(map.data.length * 4)
-  yield* histogramFilter(map, radius, (texel, { ids, size, counts }) => {
-    if (size === 1) return
-    const own = map.data[texel]
-    let first = own
-    let second = own
-    let most = 0
-    let next = 0
-    for (let i = 0; i < size; i++) {
-      const id = ids[i]
-      const count = counts[id]
-      if (count <= next || id === own) continue
-      second = count > most ? first : id
-      next = Math.min(count, most)
-      if (count <= most) continue
-      first = id
-      most = count
-    }
-    const scale = 255 / (counts[own] + most + next)
-    borders[texel * 4] = first
-    borders[texel * 4 + 1] = most * scale
-    borders[texel * 4 + 2] = second
-    borders[texel * 4 + 3] = next * scale
-  })
-  return borders
-}

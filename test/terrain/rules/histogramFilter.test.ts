@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
-import { findBorders, histogramFilter, sharesAround } from '../../../src/terrain/rules/histogramFilter.ts'
+import { findBorders } from '../../../src/terrain/rules/borders.ts'
+import { histogramFilter, sharesAround } from '../../../src/terrain/rules/histogramFilter.ts'
 import { runNow } from '../../../src/terrain/steps.ts'
 import { seeded } from '../../support/random.ts'
 import { grid } from '../grounds.ts'
@@ -44,4 +45,19 @@ test.each([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11])('the filter equals brute force
       if (share > 0) expect(shares.get(borders[at])).toBe(share)
     }
   })
+})
+
+test.each([63, 64, 91, 256])('borders rank the largest counts rightly, at radius %i', (radius) => {
+  const side = 2 * radius + 1
+  // From the top: a row of 65535, two rows of 0, three of 9, and 40000 for the rest, but for the middle texel.
+  const stripes = [65535, 0, 0, 9, 9, 9]
+  const map = grid(side, side, (_, z) => stripes[z] ?? 40000, Uint16Array)
+  const middle = radius * side + radius
+  map.data[middle] = 7
+  const [first, most, second, next] = runNow(findBorders(map, radius)).subarray(middle * 4)
+  const total = side * (side - 3)
+  expect([first, second]).toEqual([40000, 9])
+  expect([most, next]).toEqual(
+    [side * (side - 6) - 1, 3 * side].map((count) => Math.floor((255 * count) / total)),
+  )
 })
