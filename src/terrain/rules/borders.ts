@@ -1,20 +1,15 @@
 import type { Steps } from '../steps.ts'
 import { histogramFilter, type IdMap } from './histogramFilter.ts'
 
-/** By how much `a` is above `b`, or 0. */
-function excess(a: number, b: number): number {
-  const difference = (a - b) | 0
-  return difference & ~(difference >> 31)
-}
-
 /**
  * Four numbers a texel: the strongest other biome in its box and its share in 255ths, then the same for the
  * next strongest. The texel's own biome has the rest.
  */
 export function* findBorders(map: IdMap, radius: number): Steps<Uint16Array<ArrayBuffer>> {
   const borders = new Uint16Array(map.data.length * 4)
-  // A rank is a count above an id, in 30 bits. Past radius 63 the count loses low bits, which only decide near ties.
-  const lostBits = Math.max(18 - Math.clz32((2 * radius + 1) ** 2), 0)
+  // A rank is a 15-bit count above an id, so that choosing needs no branch: branches would cost as much as the
+  // whole filter. Past radius 90 the count loses low bits, which only decide near ties.
+  const lostBits = Math.max(17 - Math.clz32((2 * radius + 1) ** 2), 0)
   yield* histogramFilter(map, radius, (texel, { ids, size, counts }) => {
     if (size === 1) return
     const own = map.data[texel]
@@ -22,13 +17,11 @@ export function* findBorders(map: IdMap, radius: number): Steps<Uint16Array<Arra
     counts[own] = -1
     let best = (-1 << 16) | own
     let runnerUp = best
-    // With branches in place of masks, this loop costs as much as the whole filter.
     for (let i = 0; i < size; i++) {
       const id = ids[i]
       const rank = ((counts[id] >> lostBits) << 16) | id
-      const lower = (rank - excess(rank, best)) | 0
-      best = (best + rank - lower) | 0
-      runnerUp = (runnerUp + excess(lower, runnerUp)) | 0
+      runnerUp = Math.max(runnerUp, Math.min(rank, best))
+      best = Math.max(best, rank)
     }
     counts[own] = owned
     const first = best & 0xffff

@@ -47,7 +47,7 @@ test.each([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11])('the filter equals brute force
   })
 })
 
-test.each([63, 64, 91, 256])('borders rank the largest counts rightly, at radius %i', (radius) => {
+test.each([90, 91, 128, 256])('borders rank the largest counts rightly, at radius %i', (radius) => {
   const side = 2 * radius + 1
   // From the top: a row of 65535, two rows of 0, three of 9, and 40000 for the rest, but for the middle texel.
   const stripes = [65535, 0, 0, 9, 9, 9]
