@@ -3,6 +3,7 @@ import { Vector3 } from 'three'
 import type { Piece } from './draw.ts'
 import { isThin } from './kinds.ts'
 import type { Frontier, Sample } from './order.ts'
+import { drawnOffset } from './polygonOffset.ts'
 import type { Numbering, Tile } from './slots.ts'
 import type { PixelRect, View } from './View.ts'
 
@@ -51,10 +52,10 @@ export function addSurface(sample: Sample, normal: Vector3, view: View, subpixel
     depthAt,
     slack: sample.slack + Math.min(slope, Math.abs(depth)) * subpixel,
   })
-  const { polygonOffset, polygonOffsetFactor, polygonOffsetUnits } = draw.material
   // A logarithmic depth buffer is written by the shader, which no offset reaches.
-  if (polygonOffset && !view.logDepth && Number.isFinite(slope)) {
-    const shift = polygonOffsetFactor * slope + polygonOffsetUnits * depthStep(view, depth)
+  if (draw.material.polygonOffset && !view.logDepth && Number.isFinite(slope)) {
+    const { factor, units } = drawnOffset(draw.material, view.frozen.reversedDepth)
+    const shift = factor * slope + units * depthStep(view, depth)
     // The least offset wins a tie in the picture, so it must here.
     sample.offset = shift + Math.sign(shift) * sample.slack * 1.01
   }

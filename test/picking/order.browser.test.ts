@@ -55,13 +55,15 @@ const SCENES = {
   ],
 }
 
-test.each(Object.keys(SCENES))('%s come in the order in which they show', (name) => {
-  const rig = createRig()
-  const objects = SCENES[name]()
-  rig.add(...objects)
-  const expected = peel(rig, objects)
-  expect(rig.labels()).toEqual(expected)
-  expect(rig.labels({ depth: 1 })).toEqual(expected.slice(0, 1))
+describe.each([false, true])('with reversedDepthBuffer %s', (reversedDepthBuffer) => {
+  test.each(Object.keys(SCENES))('%s come in the order in which they show', (name) => {
+    const rig = createRig({ reversedDepthBuffer })
+    const objects = SCENES[name]()
+    rig.add(...objects)
+    const expected = peel(rig, objects)
+    expect(rig.labels()).toEqual(expected)
+    expect(rig.labels({ depth: 1 })).toEqual(expected.slice(0, 1))
+  })
 })
 
 test('a handle inside glass comes first, and glass before what it covers', () => {

@@ -225,7 +225,8 @@ export class Stage {
         if (purpose !== 'highlight') draw.part?.cull(() => false, eye.frozen, eye.viewport.height)
         forward('onBeforeRender', args[5])
         pick.refresh()
-        Object.assign(pick.material, stateFor(draw, purpose, mask, this.hasStencil, uniforms.pickPass.value))
+        const buffers = { hasStencil: this.hasStencil, reversedDepth: uniforms.pickReversed.value }
+        Object.assign(pick.material, stateFor(draw, purpose, mask, buffers, uniforms.pickPass.value))
         uniforms.pickDraw.value.set(first, perItem, slotBy, named ? uniforms.pickPass.value : 0)
         uniforms.pickLimits.value.set(
           // A mask works on the stencil whatever its alpha.

@@ -14,6 +14,7 @@ import {
   type StencilOp,
 } from 'three'
 import type { Draw } from '../draw.ts'
+import { offsetInFrontOf } from '../polygonOffset.ts'
 import type { Purpose } from './shaders.ts'
 
 const LEAST_ALPHA = 0.01
@@ -50,8 +51,6 @@ const OVER = {
   blendSrcAlpha: OneFactor,
   blendDstAlpha: OneMinusSrcAlphaFactor,
   depthWrite: false,
-  // A tint must win the depth test against the surface that it lies on.
-  polygonOffset: true,
 }
 
 /**
@@ -63,7 +62,7 @@ export function stateFor(
   draw: Draw,
   purpose: Purpose,
   mask: boolean,
-  hasStencil: boolean,
+  { hasStencil, reversedDepth }: { hasStencil: boolean; reversedDepth: boolean },
   pass: number,
 ): Partial<Material> {
   const { material, pickable } = draw
@@ -83,8 +82,7 @@ export function stateFor(
     ...(purpose === 'highlight' && {
       ...OVER,
       depthTest: material.depthTest && pass > 1,
-      polygonOffsetFactor: Math.min(0, +material.polygonOffset * material.polygonOffsetFactor) - 1,
-      polygonOffsetUnits: Math.min(0, +material.polygonOffset * material.polygonOffsetUnits) - 1,
+      ...offsetInFrontOf(material, reversedDepth),
     }),
   }
 }
