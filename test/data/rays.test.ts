@@ -56,10 +56,9 @@ test.each(MODELS)('rays through %s agree with the Raycaster as it plays, seed 5'
   expect(hits).toBeGreaterThan(15)
 })
 
-// Picks that draw all of that model's million points and segments take minutes in software.
-const LIGHT_MODELS = MODELS.filter((file) => file !== 'PrimitiveModeNormalsTest.glb')
-
-test.each(LIGHT_MODELS)('culled picks of %s equal unculled ones as it plays, seed 6', async (file) => {
+test.each(MODELS)('culled picks of %s equal unculled ones as it plays, seed 6', async (file) => {
+  // A pick that draws all of this model's million points and segments takes seconds in software.
+  const picksEachPose = file === 'PrimitiveModeNormalsTest.glb' ? 2 : 8
   const results = []
   for (const culled of [true, false]) {
     const { scene, center, radius, advance } = await load(file)
@@ -80,7 +79,7 @@ test.each(LIGHT_MODELS)('culled picks of %s equal unculled ones as it plays, see
       scene.rotateY(0.1)
       advance()
       rig.render()
-      return Array.from({ length: 8 }, pick)
+      return Array.from({ length: picksEachPose }, pick)
     })
     results.push({
       labels: picks.map(({ hits }) => hits.map(label).sort()),

@@ -1,7 +1,8 @@
+import { PointsMaterial } from 'three'
 import { expect, test } from 'vitest'
 import { interpolateAttribute } from '../../src/core.ts'
 import { seeded } from '../support/random.ts'
-import { createRig, label } from '../support/rig.ts'
+import { cloud, createRig, label, range } from '../support/rig.ts'
 import { drawables, sceneMaker } from './randomScene.ts'
 
 /** A material with a hook may move its vertices anywhere, so the picker draws all of its objects whole. */
@@ -51,4 +52,14 @@ test.each([1, 2, 3])('culled picks equal unculled ones through edits, seed %i', 
   }
   expect(totals.hits).toBeGreaterThan(30)
   expect(totals.culled).toBeLessThan(totals.whole / 3)
+})
+
+test('each point is a candidate, whether it survives culling or cannot be culled', () => {
+  const rig = createRig()
+  const row = range(5).map((at) => [2 * at, 0, 0])
+  rig.add(cloud('row', row, new PointsMaterial({ size: 2, sizeAttenuation: false })))
+  const candidates = () => rig.picker.pickSync(rig.centre).stats.candidates
+  expect(candidates()).toBe(1)
+  defeatCulling(rig.scene)
+  expect(candidates()).toBe(5)
 })
