@@ -12,6 +12,8 @@ import { versionOf, verticesOf } from './Vertices.ts'
 const placement = /* @__PURE__ */ new Matrix4()
 const NO_SHAPES = new Int32Array(0)
 
+const squared = (x: number, y: number, z: number): number => x * x + y * y + z * z
+
 /** Copies of shapes, each under its own matrix: the instances or the members of a mesh. */
 export abstract class Placements extends LiveIndex {
   protected matrices: TypedArray = new Float32Array(0)
@@ -34,33 +36,33 @@ export abstract class Placements extends LiveIndex {
     growByPlacedBox(box, this.shapeOf(item), this.matrices, item * 16)
   }
 
-  /** Nearly all items have a sphere around their origin that lies beyond one of the first two planes. */
+  /** Nearly all items have a sphere around their origin that lies far from midway between the first two planes. */
   scan(planes: Planes, start: number, visit: Visit): boolean {
     const { matrices: m, count } = this
     const { values: p, slack } = planes
     const reachSquared = (this.reach * (1 + 4 * slack)) ** 2
-    const ax = p[0]
-    const ay = p[1]
-    const az = p[2]
-    const aw = p[3]
-    const bx = p[4]
-    const by = p[5]
-    const bz = p[6]
-    const bw = p[7]
+    const nx = (p[0] - p[4]) / 2
+    const ny = (p[1] - p[5]) / 2
+    const nz = (p[2] - p[6]) / 2
+    const nw = (p[3] - p[7]) / 2
+    // Half the room between the planes at the origin, and the most that it grows with each unit away from there.
+    const half = (p[3] + p[7]) / 2
+    const spread = Math.max(Math.abs(p[0] - nx), Math.abs(p[1] - ny), Math.abs(p[2] - nz)) + slack
     for (let item = start, at = start * 16; item < count; item++, at += 16) {
       const x = m[at + 12]
       const y = m[at + 13]
       const z = m[at + 14]
-      const a = ax * x + ay * y + az * z + aw * m[at + 15]
-      const b = bx * x + by * y + bz * z + bw * m[at + 15]
-      const depth = (a + b - Math.abs(a - b)) / 2 + slack * (Math.abs(x) + Math.abs(y) + Math.abs(z))
-      const stretchSquared =
-        m[at] * m[at] +
-        m[at + 1] * m[at + 1] +
-        m[at + 2] * m[at + 2] +
-        (m[at + 4] * m[at + 4] + m[at + 5] * m[at + 5] + m[at + 6] * m[at + 6]) +
-        (m[at + 8] * m[at + 8] + m[at + 9] * m[at + 9] + m[at + 10] * m[at + 10])
-      if (depth * Math.abs(depth) < -stretchSquared * reachSquared) continue
+      const room = half + spread * (Math.abs(x) + Math.abs(y) + Math.abs(z))
+      const gap = Math.abs(nx * x + ny * y + (nz * z + nw)) - room
+      const radiusSquared =
+        reachSquared *
+        (squared(m[at], m[at + 1], m[at + 2]) +
+          squared(m[at + 4], m[at + 5], m[at + 6]) +
+          squared(m[at + 8], m[at + 9], m[at + 10]))
+      if (m[at + 15] === 1) {
+        if (gap * Math.abs(gap) > radiusSquared) continue
+        if (!planes.touchesSphere(x, y, z, Math.sqrt(radiusSquared))) continue
+      }
       if (this.touches(planes, item) && visit(item)) return true
     }
     return false

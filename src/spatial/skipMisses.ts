@@ -10,18 +10,21 @@ const ROW = 6
 const MOST_ROWS = 1 << 17
 
 /** Rows by geometry id, which wraps around. It holds only numbers, so it keeps nothing alive. */
-let spheres = new Float64Array(0)
+let spheres = new Float32Array(0)
+/** The same memory, for the id and the version. */
+let stamps = new Int32Array(0)
 
 function fillRow(row: number, geometry: BufferGeometry): void {
   if (row >= spheres.length) {
-    const grown = new Float64Array(Math.min(MOST_ROWS * ROW, 2 * (row + ROW)))
+    const grown = new Float32Array(Math.min(MOST_ROWS * ROW, 2 * (row + ROW)))
     grown.set(spheres)
     spheres = grown
+    stamps = new Int32Array(grown.buffer)
   }
   // An interleaved attribute has no id, so its row never matches and is filled each time.
   const position = geometry.attributes.position as BufferAttribute
-  spheres[row] = position.id + 1
-  spheres[row + 1] = position.version
+  stamps[row] = position.id + 1
+  stamps[row + 1] = position.version
   const box = verticesOf(position)?.box
   spheres[row + 5] = box && !('isInstancedBufferGeometry' in geometry) ? 0 : NaN
   for (let axis = 0; box && axis < 3; axis++) {
@@ -101,11 +104,7 @@ export function skipMisses(
       const position = geometry.attributes.position as BufferAttribute | undefined
       if (position === undefined) return at
       const row = (geometry.id & (MOST_ROWS - 1)) * ROW
-      if (
-        row >= spheres.length ||
-        spheres[row] !== position.id + 1 ||
-        spheres[row + 1] !== position.version
-      ) {
+      if (row >= stamps.length || stamps[row] !== position.id + 1 || stamps[row + 1] !== position.version) {
         fillRow(row, geometry)
       }
       centerX = spheres[row + 2]
