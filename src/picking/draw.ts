@@ -50,6 +50,8 @@ export interface Draw extends Survivors, Standing {
   rank: number
   /** Drawn over what came before it, whatever the depth. */
   onTop: boolean
+  /** Where it draws the triangles of several others in one call: those others. */
+  merged?: Draw[]
 }
 
 /** One item, or one feature of it, as the GPU names it. */
@@ -87,7 +89,7 @@ export function createDraws(
   const draws: Draw[] = []
   const add = (material: Material | undefined, groups?: GeometryGroup[]): void => {
     if (!material || !(material.visible || standing.hitArea)) return
-    const kept = groups ? faces?.filter((face) => groupOf(groups, face * 3)) : faces
+    const kept = groups ? faces?.filter((face) => groupOf(groups, face * 3 + 2)) : faces
     if (shared.count === 0 || kept?.length === 0) return
     const pickable = standing.pickable && (material.colorWrite || standing.hitArea)
     draws.push({ ...shared, material, groups, pickable, faces: kept, onTop: ignoresDepth(material) })

@@ -1,5 +1,5 @@
-// What the CPU can predict of a material's vertices.
-import { FloatType, HalfFloatType, Material, ShaderChunk, type MeshStandardMaterial } from 'three'
+// What the CPU can predict of a material's shaders.
+import { FloatType, HalfFloatType, Material, ShaderChunk, ShaderLib, type MeshStandardMaterial } from 'three'
 
 const vertexChunks = (): string =>
   ShaderChunk.begin_vertex + ShaderChunk.project_vertex + ShaderChunk.displacementmap_vertex
@@ -9,6 +9,25 @@ const STOCK_HOOK: unknown = /* @__PURE__ */ Reflect.get(Material.prototype, 'onB
 /** An app may bend all of three's materials at once, as a curved world does. */
 export function isBent(): boolean {
   return vertexChunks() !== STOCK_CHUNKS
+}
+
+/** Where three keeps each piece of shader text, and what it was when this module ran. */
+const listShaders = (): { owner: object; name: string; text: string }[] =>
+  [ShaderChunk, ...Object.values(ShaderLib)].flatMap((owner) =>
+    Object.entries(owner).flatMap(([name, text]) => (typeof text === 'string' ? { owner, name, text } : [])),
+  )
+const FIRST_SHADERS = /* @__PURE__ */ listShaders()
+/** How often three's shaders discard or set depth: for alpha, clipping planes, dashes and logarithmic depth. */
+const STOCK_CUTS = 10
+let firstCuts: number | undefined
+
+/** Whether the app has left all of three's shaders alone. Of a patch made before this module ran, only cuts show. */
+export function areShadersStock(): boolean {
+  firstCuts ??= FIRST_SHADERS.flatMap(({ text }) => text.match(/discard|gl_FragDepth/g) ?? []).length
+  return (
+    firstCuts <= STOCK_CUTS &&
+    FIRST_SHADERS.every(({ owner, name, text }) => Reflect.get(owner, name) === text)
+  )
 }
 
 /** Whether the material runs one of three's shaders, unchanged. */

@@ -29,7 +29,7 @@ export function* compileAll({ scene, view, gpu }: Context): Steps<void> {
   )
   if (!gpu || draws.length === 0) return
   const numbering = new Numbering(draws, false)
-  yield* gpu().ready({
+  yield* gpu().compile({
     numbering,
     purpose: 'deep',
     view,

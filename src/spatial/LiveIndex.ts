@@ -7,7 +7,7 @@ import { buildTree, FIRST, NODE, SIZE, type Items, type Steps, type Tree } from 
 export type Visit = (item: number) => boolean | void
 
 /** Fewer items are scanned as fast as a tree is walked. */
-const SMALLEST_TREE = 64
+export const SMALLEST_TREE = 64
 /** Milliseconds that edited data must rest before the background works on it. */
 const REST = 100
 /** Scans in one go that pay nothing towards a tree. */

@@ -2,7 +2,7 @@ import type { BufferGeometry, Line, LineSegments, Points, TypedArray, Vector3 } 
 import { isMorphed, isSkinned, type Drawable } from './pose.ts'
 import { growByPoint, type Box } from './box.ts'
 import { IndexStore } from './IndexStore.ts'
-import { LiveIndex, type Visit } from './LiveIndex.ts'
+import { LiveIndex, SMALLEST_TREE, type Visit } from './LiveIndex.ts'
 import type { Planes } from './Planes.ts'
 import type { Vertices } from './Vertices.ts'
 
@@ -135,7 +135,10 @@ export function primitivesOf(object: Drawable, vertices: Vertices, start: number
   const owner = isSkinned(object) || isMorphed(object) ? object : geometry
   const origin = start % layout.step
   const key = layout.corners * 16 + layout.step * 4 + origin
-  return store.get(owner, key, () => new Primitives(layout)).follow(geometry, vertices, origin, end)
+  const create = (): Primitives => new Primitives(layout)
+  // With no tree there is nothing to keep, and a scene may have thousands of such geometries.
+  const primitives = end < SMALLEST_TREE * layout.step ? create() : store.get(owner, key, create)
+  return primitives.follow(geometry, vertices, origin, end)
 }
 
 /** The triangles of one geometry of a BatchedMesh. */

@@ -6,7 +6,7 @@ import { boundsOf } from './bounds.ts'
 import { isMorphed, isSkinned, type Drawable } from './pose.ts'
 import { instancesOf, membersOf } from './Placements.ts'
 import { Planes } from './Planes.ts'
-import { drawnRange, primitivesOf } from './Primitives.ts'
+import { drawnRange, primitivesOf, type Primitives } from './Primitives.ts'
 import { batchMembers } from './threeInternals.ts'
 import { verticesOf, type Vertices } from './Vertices.ts'
 
@@ -41,18 +41,22 @@ export function touchedMembers(beam: Beam, mesh: BatchedMesh, padding: number): 
 }
 
 /**
- * The faceIndex values within the draw range; face `f` is made of elements `3f` to `3f + 2`. Null where the
- * mesh is to be drawn whole: it is small, skinned or morphed, or a range of it starts in mid-triangle.
+ * The mesh's triangles and the first that it draws; face `f` is made of elements `3f` to `3f + 2`. Undefined
+ * where it has fewer than `fewest`, is skinned or morphed, or a range of it starts in mid-triangle.
  */
-export function touchedTriangles(beam: Beam, mesh: Mesh, padding: number): Uint32Array | null {
+export function rigidTriangles(mesh: Mesh, fewest = 0): [Primitives, number] | undefined {
   const { geometry, material } = mesh
   const vertices = rigidVertices(mesh)
-  if (!vertices) return null
   const [start, end] = drawnRange(geometry)
-  if (end - start < FEWEST_TRIANGLES * 3 || start % 3 !== 0) return null
-  if (Array.isArray(material) && geometry.groups.some((group) => group.start % 3 !== 0)) return null
-  const triangles = primitivesOf(mesh, vertices, start, end)
-  return triangles.touched(local.setLocal(beam.planes, mesh.matrixWorld, padding), start / 3)
+  if (!vertices || end - start < fewest * 3 || start % 3 !== 0) return undefined
+  if (Array.isArray(material) && geometry.groups.some((group) => group.start % 3 !== 0)) return undefined
+  return [primitivesOf(mesh, vertices, start, end), start / 3]
+}
+
+/** The faceIndex values within the draw range. Null where the mesh is small or not rigid, and is drawn whole. */
+export function touchedTriangles(beam: Beam, mesh: Mesh, padding: number): Uint32Array | null {
+  const [triangles, start] = rigidTriangles(mesh, FEWEST_TRIANGLES) ?? []
+  return triangles?.touched(local.setLocal(beam.planes, mesh.matrixWorld, padding), start) ?? null
 }
 
 /**

@@ -2,10 +2,11 @@ import { MathUtils, NearestFilter, RGBAIntegerFormat, UnsignedIntType, WebGLRend
 import type { Object3D, RenderTargetOptions, Texture, WebGLRenderer } from 'three'
 import { glTexture } from '../../spatial/threeInternals.ts'
 import type { Draw } from '../draw.ts'
-import type { Numbering, Tile } from '../slots.ts'
+import type { IdRange, Numbering, Tile } from '../slots.ts'
 import type { Steps } from '../steps.ts'
 import type { PixelRect, View } from '../View.ts'
 import { checkLinks, isUnchecked, links } from './linking.ts'
+import { Merger } from './Merger.ts'
 import { startRead } from './readback.ts'
 import { borrowOffscreen } from './rendererState.ts'
 import type { Purpose } from './shaders.ts'
@@ -46,6 +47,7 @@ export class Backend {
   private readonly gl: WebGL2RenderingContext
   private readonly root: Object3D
   private readonly stage: Stage
+  private readonly merger = new Merger()
   private readonly tile = new WebGLRenderTarget(32, 32, { ...WORDS, count: 2, stencilBuffer: true })
   /** A copy of each pass's tile. Later passes read it to exclude, and the CPU reads it once. */
   private readonly ledger = new WebGLRenderTarget(64, 64, { ...WORDS, depthBuffer: false })
@@ -71,12 +73,18 @@ export class Backend {
     return Math.max(2, Math.floor(rows / height))
   }
 
+  /** Compiles the programs that the job's draws would use, alone or merged. */
+  *compile(job: Job): Steps<void> {
+    yield* this.ready(job, (ranges) => [...ranges, this.merger.range])
+  }
+
   /** The stand-ins whose programs link. They must be drawn before any wait. */
-  *ready(job: Job): Steps<StandIn[]> {
+  private *ready(job: Job, arrange = (ranges: IdRange[]): IdRange[] => ranges): Steps<StandIn[]> {
     const { renderer, stage } = this
     // An object may have left the scene since the pick was asked for, and drawing it would upload it again.
+    const isPresent = ({ draw }: IdRange): boolean => isWithin(draw.object, this.root)
     const cast = (): StandIn[] =>
-      stage.cast(job.numbering, job.purpose, job.view).filter(({ draw }) => isWithin(draw.object, this.root))
+      stage.cast(arrange(job.numbering.ranges.filter(isPresent)), job.purpose, job.view)
     let standIns = cast()
     if (standIns.some(isUnchecked)) {
       yield* checkLinks(renderer, standIns.filter(isUnchecked), (doubtful) =>
@@ -91,7 +99,9 @@ export class Backend {
     return standIns.filter(({ draw, material }) => {
       if (material.verdict?.links !== false) return true
       // A material that does not link for the picture either is not drawn, so it is not picked.
-      if (draw.pickable && links(renderer, draw.material) !== false) job.unlinked.add(draw)
+      if (draw.pickable && links(renderer, draw.material) !== false) {
+        for (const each of draw.merged ?? [draw]) job.unlinked.add(each)
+      }
       return false
     })
   }
@@ -101,7 +111,9 @@ export class Backend {
    * Each row of the result holds a row of the first attachment and then the same row of the second.
    */
   *peel(job: Job, tile: Tile, passes: number): Steps<Uint32Array> {
-    const standIns = yield* this.ready(job)
+    const standIns = yield* this.ready(job, (ranges) =>
+      tile.dealt ? this.merger.merge(ranges, job.view, job.window) : ranges,
+    )
     const { renderer, gl, ledger } = this
     const { width, height } = tile
     const { uniforms } = this.stage
@@ -148,7 +160,7 @@ export class Backend {
   }
 
   dispose(): void {
-    for (const resource of [this.stage, this.tile, this.ledger, this.region]) resource.dispose()
+    for (const resource of [this.stage, this.merger, this.tile, this.ledger, this.region]) resource.dispose()
   }
 
   private submit<T>(work: () => T): T {

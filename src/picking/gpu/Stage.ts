@@ -14,7 +14,7 @@ import { isStock } from '../stock.ts'
 import type { Draw } from '../draw.ts'
 import { isBatched, isInstanced, isPoints, isWireframe } from '../kinds.ts'
 import { overlay } from '../overlay.ts'
-import type { IdRange, Numbering } from '../slots.ts'
+import type { IdRange } from '../slots.ts'
 import type { Eye } from '../View.ts'
 import { Dependents } from './Dependents.ts'
 import { ANY_ALPHA, coveringAlpha, leastAlpha, NO_ALPHA, stateFor, writesStencil } from './drawState.ts'
@@ -49,12 +49,17 @@ function glslType(attribute: Attribute): Variant['feature'] {
   return array.constructor.name.startsWith('U') ? 'uint' : 'int'
 }
 
-function variantOf({ object, items, itemized, features }: Draw, purpose: Purpose): Variant {
+function itemsOf({ object, items, merged }: Draw): Variant['items'] {
+  if (merged) return 'merged triangles'
+  if (isBatched(object)) return 'members'
+  return items && (isPoints(object) ? 'gathered points' : 'gathered instances')
+}
+
+function variantOf(draw: Draw, purpose: Purpose): Variant {
+  const { itemized, features } = draw
   return {
     purpose,
-    items: isBatched(object)
-      ? 'members'
-      : items && (isPoints(object) ? 'gathered points' : 'gathered instances'),
+    items: itemsOf(draw),
     oneUnit: !itemized,
     feature: features && purpose === 'deep' ? glslType(features) : undefined,
   }
@@ -90,7 +95,7 @@ export class Stage {
   }
 
   /** The stand-ins share scratch buffers with those of any other call, so draw them before the next. */
-  cast({ ranges }: Numbering, purpose: Purpose, eye: Eye): StandIn[] {
+  cast(ranges: IdRange[], purpose: Purpose, eye: Eye): StandIn[] {
     const twinsInUse = new Map<BufferGeometry, number>()
     return ranges.flatMap((range) => {
       const { draw } = range

@@ -5,7 +5,7 @@ import { fragmentFor, VERTEX, type Purpose } from './shaders.ts'
 export interface Variant {
   purpose: Purpose
   /** What the draw's items are, where that changes how the shader counts them. */
-  items?: 'members' | 'gathered instances' | 'gathered points'
+  items?: 'members' | 'gathered instances' | 'gathered points' | 'merged triangles'
   /** Its instances together are one unit. */
   oneUnit: boolean
   /** The GLSL type of the attribute `pickFeature`. */
@@ -88,7 +88,18 @@ function patchVertex(
   if (oneUnit) head.push('#define PICK_ONE_UNIT')
   if (feature) head.push('#define PICK_FEATURE', `in highp ${feature} pickFeature;`)
   if (items === 'members') head.push('#define PICK_MEMBERS')
-  else if (items) {
+  else if (items === 'merged triangles') {
+    head.push(
+      '#define PICK_MERGED',
+      'in highp mat4 pickModelView, pickPlacement;',
+      'in highp uvec2 pickMerged;',
+    )
+    Object.assign(macros, {
+      USE_INSTANCING: '',
+      instanceMatrix: 'pickPlacement',
+      modelViewMatrix: 'pickModelView',
+    })
+  } else if (items) {
     // WebGL2 has no base instance, so survivors are copied together and carry their old numbers.
     head.push('in highp uint pickItem;')
     if (items === 'gathered points') head.push('#define PICK_GATHERED_POINTS')

@@ -58,6 +58,9 @@ void main() {
   uint ordinal = uint(gl_DrawID);
   #elif defined(PICK_GATHERED_POINTS)
   uint ordinal = vertex;
+  #elif defined(PICK_MERGED)
+  uint ordinal = pickMerged.x;
+  vertex = pickMerged.y;
   #else
   uint ordinal = uint(gl_InstanceID);
   #endif

@@ -23,6 +23,14 @@ function ownHook(owner: Object3D | Material, when: Moment): (() => void) | undef
   return isDefault ? undefined : hook
 }
 
+export function hasHooks({ object, material }: Draw): boolean {
+  return !!(
+    ownHook(object, 'onBeforeRender') ??
+    ownHook(object, 'onAfterRender') ??
+    ownHook(material, 'onBeforeRender')
+  )
+}
+
 /** Calls the object's hook and the material's, with the real scene, camera and viewport. */
 export function forwardHooks(
   renderer: WebGLRenderer,

@@ -128,7 +128,7 @@ export class Highlighter extends Mesh<BufferGeometry, MeshBasicMaterial> {
 
   private castOn(stage: Stage, renderer: WebGLRenderer): { standIns: StandIn[]; marks: Marks } {
     const { numbering, marks } = markUnits(this.units)
-    const standIns = stage.cast(numbering, 'highlight', this.eye)
+    const standIns = stage.cast(numbering.ranges, 'highlight', this.eye)
     runNow(
       checkLinks(renderer, standIns, (doubtful) => stage.compile(doubtful, this.eye)),
       () => {},

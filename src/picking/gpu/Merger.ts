@@ -1,0 +1,121 @@
+import {
+  BackSide,
+  BufferAttribute,
+  BufferGeometry,
+  DoubleSide,
+  DynamicDrawUsage,
+  InterleavedBuffer,
+  InterleavedBufferAttribute,
+  Matrix4,
+  Mesh,
+  MeshBasicMaterial,
+  Vector3,
+} from 'three'
+import { rigidTriangles } from '../../spatial/cull.ts'
+import { Planes } from '../../spatial/Planes.ts'
+import { createDraws, groupOf, type Draw } from '../draw.ts'
+import { isInstanced } from '../kinds.ts'
+import type { IdRange } from '../slots.ts'
+import { areShadersStock } from '../stock.ts'
+import type { PixelRect, View } from '../View.ts'
+import { isPlain } from './isPlain.ts'
+
+/** Beyond this many triangles, copying costs more than the draw calls that it saves. */
+const MOST_TRIANGLES = 512
+/** Floats for each corner: a position, a model-view matrix and an instance matrix. */
+const STRIDE = 35
+
+const inMesh = /* @__PURE__ */ new Planes()
+const inInstance = /* @__PURE__ */ new Planes()
+const modelView = /* @__PURE__ */ new Matrix4()
+const placement = /* @__PURE__ */ new Matrix4()
+const position = /* @__PURE__ */ new Vector3()
+
+/**
+ * Copies the few triangles of plain meshes that can reach a window into one geometry, so that they cost one
+ * draw call and one program together. Each corner carries its matrices, since a position that the CPU had
+ * transformed would not be rounded as in the picture.
+ */
+export class Merger {
+  /** Draws whatever was merged last. Each corner carries its own id, so the range starts at 0. */
+  readonly range: IdRange
+  private readonly floats = new InterleavedBuffer(new Float32Array(MOST_TRIANGLES * 3 * STRIDE), STRIDE)
+  /** For each corner: its unit's id, and its number in the geometry that it came from. */
+  private readonly ids = new BufferAttribute(new Uint32Array(MOST_TRIANGLES * 3 * 2), 2)
+  private corners = 0
+
+  constructor() {
+    const floats = this.floats.setUsage(DynamicDrawUsage)
+    const geometry = new BufferGeometry()
+      .setAttribute('position', new InterleavedBufferAttribute(floats, 3, 0))
+      .setAttribute('pickModelView', new InterleavedBufferAttribute(floats, 16, 3))
+      .setAttribute('pickPlacement', new InterleavedBufferAttribute(floats, 16, 19))
+      .setAttribute('pickMerged', this.ids.setUsage(DynamicDrawUsage))
+    const mesh = new Mesh(geometry, new MeshBasicMaterial())
+    const [draw] = createDraws(mesh, mesh.material, {}, { groupOrder: 0, hitArea: false, pickable: true })
+    draw.merged = []
+    this.range = { draw, first: 0, perItem: 1 }
+  }
+
+  /** What is left to draw. It changes the order of drawing, so each unit must have a slot to itself. */
+  merge(ranges: IdRange[], view: View, window: PixelRect): IdRange[] {
+    if (!areShadersStock()) return ranges
+    const { planes } = view.beam(window, 0)
+    const merged: Draw[] = []
+    this.corners = 0
+    const rest = ranges.filter((range) => {
+      const before = this.corners
+      if (isPlain(range.draw) && this.add(range, planes, view)) return !merged.push(range.draw)
+      this.corners = before
+      return true
+    })
+    const { corners, floats, ids, range } = this
+    if (corners === 0) return rest
+    range.draw.geometry.setDrawRange(0, corners)
+    floats.updateRanges = [{ start: 0, count: corners * STRIDE }]
+    ids.updateRanges = [{ start: 0, count: corners * 2 }]
+    floats.needsUpdate = ids.needsUpdate = true
+    return [{ ...range, draw: { ...range.draw, merged } }, ...rest]
+  }
+
+  dispose(): void {
+    this.range.draw.geometry.dispose()
+  }
+
+  /** False where the draw does not fit, or the CPU cannot tell its triangles. */
+  private add({ draw, first }: IdRange, beam: Planes, view: View): boolean {
+    const { object, material, matrixWorld, items, groups, count } = draw
+    const found = count <= MOST_TRIANGLES && rigidTriangles(object as Mesh)
+    if (!found) return false
+    const [triangles, start] = found
+    const { floats, ids } = this
+    // three turns the winding round for a mirrored object, but not for a mirrored instance.
+    const turned = matrixWorld.determinant() < 0 !== (material.side === BackSide)
+    const windings = material.side === DoubleSide ? [false, true] : [turned]
+    modelView.multiplyMatrices(view.frozen.matrixWorldInverse, matrixWorld)
+    placement.identity()
+    let planes = inMesh.setLocal(beam, matrixWorld)
+    for (let ordinal = 0; ordinal < count; ordinal++) {
+      if (isInstanced(object)) {
+        object.getMatrixAt(items?.[ordinal] ?? ordinal, placement)
+        planes = inInstance.setLocal(inMesh, placement)
+      }
+      const faces = draw.faces ?? triangles.touched(planes, start)
+      if (this.corners + 3 * windings.length * faces.length > 3 * MOST_TRIANGLES) return false
+      for (const face of faces) {
+        if (groups && !groupOf(groups, face * 3 + 2)) continue
+        for (const backwards of windings) {
+          for (let corner = 0; corner < 3; corner++, this.corners++) {
+            const element = face * 3 + (backwards ? 2 - corner : corner)
+            const at = this.corners * STRIDE
+            triangles.positionAt(element, position).toArray(floats.array, at)
+            modelView.toArray(floats.array, at + 3)
+            placement.toArray(floats.array, at + 19)
+            ids.setXY(this.corners, first + ordinal, triangles.vertexAt(element))
+          }
+        }
+      }
+    }
+    return true
+  }
+}
