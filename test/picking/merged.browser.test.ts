@@ -100,6 +100,19 @@ test('what does not fit is drawn by itself', () => {
   expect(draws()).toBe(3)
 })
 
+test('instances of a dense geometry wait for its tree, since a scan for each would hold up the page', async () => {
+  const rig = createRig()
+  rig.add(
+    quad('front', 3),
+    instances('dense', 8, (i) => [0, 0, -2 * i], basic(), new THREE.PlaneGeometry(40, 40, 64, 64)),
+  )
+  const draws = countDraws(rig)
+  const expected = ['front', ...range(8).map((i) => `dense:${i}`)]
+  expect([rig.labels(), draws()]).toEqual([expected, 2])
+  await rig.picker.prepare()
+  expect([rig.labels(), draws()]).toEqual([expected, 1])
+})
+
 test.each([1, 400])('a group that ends in mid-triangle does not draw it, in %i cells', (cells) => {
   const rig = createRig()
   const side = Math.sqrt(cells)

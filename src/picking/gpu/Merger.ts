@@ -22,6 +22,8 @@ import { isPlain } from './isPlain.ts'
 
 /** Beyond this many triangles, copying costs more than the draw calls that it saves. */
 const MOST_TRIANGLES = 512
+/** The most triangles, over all instances, that are scanned while their tree is not ready. */
+const MOST_SCANNED = 2 ** 15
 /** Floats for each corner: a position, a model-view matrix and an instance matrix. */
 const STRIDE = 35
 
@@ -88,6 +90,7 @@ export class Merger {
     const found = count <= MOST_TRIANGLES && rigidTriangles(object as Mesh)
     if (!found) return false
     const [triangles, start] = found
+    if (!draw.faces && count * triangles.count > MOST_SCANNED && !triangles.currentTree()) return false
     const { floats, ids } = this
     // three turns the winding round for a mirrored object, but not for a mirrored instance.
     const turned = matrixWorld.determinant() < 0 !== (material.side === BackSide)
