@@ -28,11 +28,20 @@ export function time(work: (run: number) => unknown, runs = 21, warmups = 3): nu
   )
 }
 
-/** The median milliseconds of each piece of work. They take turns, so that drift falls on all alike. */
-export function timeInTurns(works: ((round: number) => unknown)[], rounds = 15, warmups = 3): number[] {
+/**
+ * The median milliseconds of each piece of work. They take turns, so that drift falls on all alike. Each turn
+ * starts with `leadIn` untimed calls: work that is bound by memory otherwise pays for its place in the order.
+ */
+export function timeInTurns(
+  works: ((round: number) => unknown)[],
+  rounds = 15,
+  warmups = 3,
+  leadIn = 0,
+): number[] {
   const times = works.map((): number[] => [])
   for (let round = 0; round < warmups + rounds; round++) {
     works.forEach((work, at) => {
+      for (let call = 0; call < leadIn; call++) work(round)
       const start = performance.now()
       work(round)
       if (round >= warmups) times[at].push(performance.now() - start)

@@ -27,6 +27,9 @@ async function compare(report: (row: Row) => void, contest: Contest): Promise<vo
   const queries = [raycastNearest, raycastAny, raycastAll, peer]
   const [nearest, any, all, theirs] = timeInTurns(
     queries.map((query) => () => rays.forEach((ray) => query(ray, root))),
+    31,
+    3,
+    1,
   ).map((ms) => (ms * 1000) / rays.length)
   const unit = 'µs'
   report({

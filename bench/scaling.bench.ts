@@ -71,7 +71,13 @@ const benchmark: Benchmark = async (report) => {
   const renderer = new WebGLRenderer()
   renderer.setSize(WIDTH, HEIGHT)
 
-  async function compare(name: string, object: Object3D, goal: Row['goal'], peerRuns = 3): Promise<Subject> {
+  /** A Raycaster that is slow gets only `peerRuns`. One that is as quick as a pick takes turns with it. */
+  async function compare(
+    name: string,
+    object: Object3D,
+    goal: Row['goal'],
+    peerRuns?: number,
+  ): Promise<Subject> {
     const subject = new Subject(renderer, object)
     report({
       name: `first pickSync, with nothing drawn or prepared, ${name}`,
@@ -79,22 +85,24 @@ const benchmark: Benchmark = async (report) => {
     })
     await subject.picker.prepare()
     subject.check(name)
-    const peer = { name: 'Raycaster', value: time(subject.raycast, peerRuns, peerRuns >> 1) }
-    report({ name: `pickSync, ${name}`, ours: time(subject.pick, 61, 30), peer, goal })
+    const [ours, value] = peerRuns
+      ? [time(subject.pick, 61, 30), time(subject.raycast, peerRuns, peerRuns >> 1)]
+      : timeInTurns([subject.pick, subject.raycast], 101, 10, 8)
+    report({ name: `pickSync, ${name}`, ours, peer: { name: 'Raycaster', value }, goal })
     return subject
   }
 
-  const few = await compare('10,000 instances', instancedBoxes(1e4), undefined, 21)
-  const many = await compare('1M instances', instancedBoxes(1e6), { speedup: 30 })
+  const few = await compare('10,000 instances', instancedBoxes(1e4), undefined)
+  const many = await compare('1M instances', instancedBoxes(1e6), { speedup: 30 }, 3)
   const [small, large] = timeInTurns([few.pick, many.pick], 101)
   const peer = { name: '10,000 instances', value: small }
   report({ name: 'pickSync, 1M instances', ours: large, peer, goal: { cost: 2 } })
   for (const { picker } of [few, many]) picker.dispose()
 
   for (const [name, make, goal, peerRuns] of [
-    ['2M triangles', denseKnot, { speedup: 30 }],
+    ['2M triangles', denseKnot, { speedup: 30 }, 3],
     ['1M points', () => pointCloud(1e6), { speedup: 5 }, 11],
-    ['10,000 separate meshes', () => separateBoxes(1e4), { cost: 1.4 }, 61],
+    ['10,000 separate meshes', () => separateBoxes(1e4), { cost: 1.4 }],
   ] as const) {
     const { picker } = await compare(name, make(), goal, peerRuns)
     picker.dispose()
