@@ -2,10 +2,10 @@ import type { Object3D } from 'three'
 import { collectDraws } from './collect.ts'
 import type { Clipping } from './cpu.ts'
 import { Culler } from './Culler.ts'
-import { goesByVertex, rankDraws, type Draw } from './draw.ts'
+import { rankDraws, type Draw } from './draw.ts'
 import type { Backend } from './gpu/Backend.ts'
 import type { PickStats, QueryOptions } from './Picker.ts'
-import { vertexSpan } from './slots.ts'
+import { idsPerItem } from './slots.ts'
 import type { PixelRect, View } from './View.ts'
 
 /** What one pick or region works with. */
@@ -30,9 +30,6 @@ export function candidatesIn(
 ): Draw[] {
   if (window.width === 0 || window.height === 0) return []
   const draws = collectDraws(scene, view, new Culler(view, window, gpu !== undefined), options)
-  for (const draw of draws) {
-    const each = goesByVertex(draw) ? Math.max(1, vertexSpan(draw, 0).count) : 1
-    if (draw.pickable) stats.candidates += draw.count * each
-  }
+  for (const draw of draws) stats.candidates += draw.pickable ? draw.count * idsPerItem(draw, false) : 0
   return stats.candidates === 0 ? [] : rankDraws(draws, view, renderer.sortObjects)
 }

@@ -89,7 +89,7 @@ export function createDraws(
   const draws: Draw[] = []
   const add = (material: Material | undefined, groups?: GeometryGroup[]): void => {
     if (!material || !(material.visible || standing.hitArea)) return
-    const kept = groups ? faces?.filter((face) => groupOf(groups, face * 3 + 2)) : faces
+    const kept = groups ? faces?.filter((face) => isInGroups(groups, face)) : faces
     if (shared.count === 0 || kept?.length === 0) return
     const pickable = standing.pickable && (material.colorWrite || standing.hitArea)
     draws.push({ ...shared, material, groups, pickable, faces: kept, onTop: ignoresDepth(material) })
@@ -108,8 +108,10 @@ function byMaterial(groups: GeometryGroup[]): Map<number, GeometryGroup[]> {
   return lists
 }
 
-export function groupOf(groups: GeometryGroup[], element: number): GeometryGroup | undefined {
-  return groups.find(({ start, count }) => element >= start && element < start + count)
+/** Goes by the face's last corner, since a group that ends in mid-triangle does not draw it. */
+export function isInGroups(groups: GeometryGroup[], face: number): boolean {
+  const last = face * 3 + 2
+  return groups.some(({ start, count }) => last >= start && last < start + count)
 }
 
 function ignoresDepth({ depthTest, depthFunc }: Material): boolean {

@@ -33,21 +33,26 @@ function vertexCountOf({ attributes, drawRange }: BufferGeometry): number {
   return attributes.position?.count ?? (drawRange.count === Infinity ? 0 : drawRange.start + drawRange.count)
 }
 
+/** Where there is no room beside an id for the feature, `featuresByVertex` numbers each vertex. */
+export function idsPerItem(draw: Draw, featuresByVertex: boolean): number {
+  let most = 1
+  if (goesByVertex(draw) || (featuresByVertex && draw.features)) {
+    const ordinals = isBatched(draw.object) ? draw.count : 1
+    for (let at = 0; at < ordinals; at++) most = Math.max(most, vertexSpan(draw, at).count)
+  }
+  return most
+}
+
 /** Gives every piece an id from 1 up: `first + ordinal × perItem + vertex % perItem`. */
 export class Numbering {
   readonly ranges: IdRange[] = []
   /** One past the last id. */
   readonly end: number
 
-  /** Where there is no room beside an id for the feature, `featuresByVertex` numbers each vertex. */
   constructor(draws: Draw[], featuresByVertex: boolean) {
     let first = 1
     for (const draw of draws) {
-      let perItem = 1
-      if (goesByVertex(draw) || (featuresByVertex && draw.features)) {
-        const ordinals = isBatched(draw.object) ? draw.count : 1
-        for (let at = 0; at < ordinals; at++) perItem = Math.max(perItem, vertexSpan(draw, at).count)
-      }
+      const perItem = idsPerItem(draw, featuresByVertex)
       this.ranges.push({ draw, first, perItem })
       if (draw.pickable) first += draw.count * perItem
     }

@@ -13,7 +13,7 @@ import {
 } from 'three'
 import { rigidTriangles } from '../../spatial/cull.ts'
 import { Planes } from '../../spatial/Planes.ts'
-import { createDraws, groupOf, type Draw } from '../draw.ts'
+import { createDraws, isInGroups, type Draw } from '../draw.ts'
 import { isInstanced } from '../kinds.ts'
 import type { IdRange } from '../slots.ts'
 import { areShadersStock } from '../stock.ts'
@@ -44,7 +44,6 @@ export class Merger {
   private readonly floats = new InterleavedBuffer(new Float32Array(MOST_TRIANGLES * 3 * STRIDE), STRIDE)
   /** For each corner: its unit's id, and its number in the geometry that it came from. */
   private readonly ids = new BufferAttribute(new Uint32Array(MOST_TRIANGLES * 3 * 2), 2)
-  private corners = 0
 
   constructor() {
     const floats = this.floats.setUsage(DynamicDrawUsage)
@@ -64,15 +63,18 @@ export class Merger {
     if (!areShadersStock()) return ranges
     const { planes } = view.beam(window, 0)
     const merged: Draw[] = []
-    this.corners = 0
-    const rest = ranges.filter((range) => {
-      const before = this.corners
-      if (isPlain(range.draw) && this.add(range, planes, view)) return !merged.push(range.draw)
-      this.corners = before
-      return true
-    })
-    const { corners, floats, ids, range } = this
+    const rest: IdRange[] = []
+    let corners = 0
+    for (const range of ranges) {
+      const end = isPlain(range.draw) ? this.write(range, corners, planes, view) : undefined
+      if (end === undefined) rest.push(range)
+      else {
+        merged.push(range.draw)
+        corners = end
+      }
+    }
     if (corners === 0) return rest
+    const { floats, ids, range } = this
     range.draw.geometry.setDrawRange(0, corners)
     floats.updateRanges = [{ start: 0, count: corners * STRIDE }]
     ids.updateRanges = [{ start: 0, count: corners * 2 }]
@@ -84,13 +86,13 @@ export class Merger {
     this.range.draw.geometry.dispose()
   }
 
-  /** False where the draw does not fit, or the CPU cannot tell its triangles. */
-  private add({ draw, first }: IdRange, beam: Planes, view: View): boolean {
+  /** Writes corners from `from` on and returns their end: undefined if they do not fit, or the CPU cannot tell them. */
+  private write({ draw, first }: IdRange, from: number, beam: Planes, view: View): number | undefined {
     const { object, material, matrixWorld, items, groups, count } = draw
     const found = count <= MOST_TRIANGLES && rigidTriangles(object as Mesh)
-    if (!found) return false
+    if (!found) return undefined
     const [triangles, start] = found
-    if (!draw.faces && count * triangles.count > MOST_SCANNED && !triangles.currentTree()) return false
+    if (!draw.faces && count * triangles.count > MOST_SCANNED && !triangles.currentTree()) return undefined
     const { floats, ids } = this
     // three turns the winding round for a mirrored object, but not for a mirrored instance.
     const turned = matrixWorld.determinant() < 0 !== (material.side === BackSide)
@@ -98,27 +100,28 @@ export class Merger {
     modelView.multiplyMatrices(view.frozen.matrixWorldInverse, matrixWorld)
     placement.identity()
     let planes = inMesh.setLocal(beam, matrixWorld)
+    let end = from
     for (let ordinal = 0; ordinal < count; ordinal++) {
       if (isInstanced(object)) {
         object.getMatrixAt(items?.[ordinal] ?? ordinal, placement)
         planes = inInstance.setLocal(inMesh, placement)
       }
       const faces = draw.faces ?? triangles.touched(planes, start)
-      if (this.corners + 3 * windings.length * faces.length > 3 * MOST_TRIANGLES) return false
+      if (end + 3 * windings.length * faces.length > 3 * MOST_TRIANGLES) return undefined
       for (const face of faces) {
-        if (groups && !groupOf(groups, face * 3 + 2)) continue
+        if (groups && !isInGroups(groups, face)) continue
         for (const backwards of windings) {
-          for (let corner = 0; corner < 3; corner++, this.corners++) {
+          for (let corner = 0; corner < 3; corner++, end++) {
             const element = face * 3 + (backwards ? 2 - corner : corner)
-            const at = this.corners * STRIDE
+            const at = end * STRIDE
             triangles.positionAt(element, position).toArray(floats.array, at)
             modelView.toArray(floats.array, at + 3)
             placement.toArray(floats.array, at + 19)
-            ids.setXY(this.corners, first + ordinal, triangles.vertexAt(element))
+            ids.setXY(end, first + ordinal, triangles.vertexAt(element))
           }
         }
       }
     }
-    return true
+    return end
   }
 }
