@@ -2,16 +2,17 @@ import { storybookTest } from '@storybook/addon-vitest/vitest-plugin'
 import { playwright } from '@vitest/browser-playwright'
 import { defineConfig } from 'vitest/config'
 import type { InlineConfig } from 'vitest/node'
-import { driver, launchOptions } from './scripts/browser.ts'
+import { driver, launchOptions, WEBGPU_FLAGS } from './scripts/browser.ts'
 import { pointerCommands } from './test/support/pointerCommands.ts'
 
 const BROWSER_TESTS = 'test/**/*.browser.test.{ts,tsx}'
-const DATA_TESTS = 'test/data/**'
-const PACKAGE_TESTS = 'test/package/**'
+/** Each of these folders is a project with a command of its own, and no part of `npm test`. */
+const SEPARATE = ['test/{compat,data,package,sweep,webgpu}/**']
+const testsIn = (folder: string): string[] => [`test/${folder}/**/*.test.{ts,tsx}`]
 const base = './vite.config.ts'
 
 /** Each project in a browser has its own group: software renderers use every core, so they take turns. */
-function inBrowser(name: string, groupOrder: number): InlineConfig {
+function inBrowser(name: string, groupOrder: number, flags: string[] = []): InlineConfig {
   return {
     name,
     testTimeout: 120_000,
@@ -26,7 +27,7 @@ function inBrowser(name: string, groupOrder: number): InlineConfig {
       screenshotFailures: false,
       commands: pointerCommands,
       viewport: { width: 900, height: 700 },
-      provider: playwright({ launchOptions: launchOptions() }),
+      provider: playwright({ launchOptions: launchOptions(...flags) }),
       instances: [{ browser: 'chromium' }],
     },
   }
@@ -38,7 +39,7 @@ export const browserTests = {
   ...inBrowser('browser', 1),
   setupFiles,
   include: [BROWSER_TESTS],
-  exclude: [DATA_TESTS],
+  exclude: SEPARATE,
 }
 
 export default defineConfig({
@@ -50,7 +51,7 @@ export default defineConfig({
           name: 'node',
           testTimeout: 60_000,
           include: ['test/**/*.test.{ts,tsx}'],
-          exclude: [BROWSER_TESTS, DATA_TESTS, PACKAGE_TESTS],
+          exclude: [BROWSER_TESTS, ...SEPARATE],
         },
       },
       { extends: base, test: browserTests },
@@ -58,15 +59,24 @@ export default defineConfig({
       {
         extends: base,
         publicDir: '../shared/data',
-        test: { ...inBrowser('data', 3), setupFiles, include: ['test/data/**/*.test.{ts,tsx}'] },
+        test: { ...inBrowser('data', 3), setupFiles, include: testsIn('data') },
+      },
+      { extends: base, test: { ...inBrowser('compat', 4), setupFiles, include: testsIn('compat') } },
+      {
+        extends: base,
+        test: { ...inBrowser('webgpu', 5, WEBGPU_FLAGS), setupFiles, include: testsIn('webgpu') },
+      },
+      {
+        extends: base,
+        test: { name: 'sweep', testTimeout: 300_000, hookTimeout: 300_000, include: testsIn('sweep') },
       },
       {
         test: {
           name: 'package',
           testTimeout: 600_000,
           hookTimeout: 900_000,
-          sequence: { groupOrder: 4 },
-          include: [`${PACKAGE_TESTS}/*.test.ts`],
+          sequence: { groupOrder: 6 },
+          include: testsIn('package'),
         },
       },
     ],

@@ -25,6 +25,15 @@ const DRIVERS: Record<string, string[]> = {
   hardware: ['--enable-gpu', '--ignore-gpu-blocklist'],
 }
 
+/** Software WebGPU. Without the Vulkan flags, the device is lost once a canvas presents. */
+export const WEBGPU_FLAGS = [
+  '--enable-unsafe-webgpu',
+  '--enable-features=Vulkan',
+  '--use-webgpu-adapter=swiftshader',
+  '--use-vulkan=swiftshader',
+  '--use-angle=swiftshader',
+]
+
 export const NO_BROWSER =
   'No Chromium found: run `npx playwright install chromium`, or set CHROMIUM_PATH to a Chrome or Chromium.'
 
