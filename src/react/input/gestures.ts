@@ -1,4 +1,4 @@
-import type { ClientPoint, Surface } from '../scope/Surface.ts'
+import type { ClientPoint, PointerTarget } from '../scope/PointerTarget.ts'
 
 export type Gesture = 'click' | 'dblclick' | 'contextmenu'
 
@@ -13,7 +13,7 @@ export interface Press {
   down: PointerEvent
   last: PointerEvent
   /** Absent when the press began on an overlay. */
-  surface: Surface | undefined
+  surface: PointerTarget | undefined
   held: boolean
   dragged: boolean
   /** Set by a gesture that has used the press up: nobody gets the click that ends it. */
@@ -24,9 +24,9 @@ export interface Press {
 
 export interface GestureHost {
   /** The surface that an event is meant for. */
-  route(event: MouseEvent): Surface | undefined
+  route(event: MouseEvent): PointerTarget | undefined
   wants(gesture: Gesture): boolean
-  emit(gesture: Gesture, event: MouseEvent, surface: Surface): void
+  emit(gesture: Gesture, event: MouseEvent, surface: PointerTarget): void
 }
 
 export interface Gestures {

@@ -1,6 +1,6 @@
 import type { RegionRequest } from '../../picking/Picker.ts'
 import { openOutline, type Outline } from '../overlay/outline.ts'
-import type { Surface } from '../scope/Surface.ts'
+import type { PointerTarget } from '../scope/PointerTarget.ts'
 import type { Press } from './gestures.ts'
 
 export type Corner = [x: number, y: number]
@@ -23,7 +23,7 @@ export interface RegionDrag {
 const BROWSER_DRAGS = ['selectstart', 'touchmove']
 
 /** Holds the layer's default controls still, and returns the function that lets them go. */
-function holdControls({ layer }: Surface): () => void {
+function holdControls({ layer }: PointerTarget): () => void {
   const controls = layer?.getState().controls as { enabled?: boolean } | null | undefined
   if (!controls?.enabled) return () => {}
   controls.enabled = false
@@ -31,7 +31,11 @@ function holdControls({ layer }: Surface): () => void {
 }
 
 /** Follows one press. It becomes a region once it is a drag; until then it may still be a click. */
-export function startRegionDrag(press: Press, surface: Surface, options: RegionDragOptions): RegionDrag {
+export function startRegionDrag(
+  press: Press,
+  surface: PointerTarget,
+  options: RegionDragOptions,
+): RegionDrag {
   const { down } = press
   const { picker, document, layer } = surface
   const release = holdControls(surface)

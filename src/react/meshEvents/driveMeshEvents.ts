@@ -1,5 +1,5 @@
 import type { Events, RootStore } from '@react-three/fiber'
-import { logFailure } from '../failures.ts'
+import { logFailure } from '../state/failures.ts'
 import { rootOf } from '../scope/layer.ts'
 import { dispatch } from './dispatch.ts'
 import { isWanted, layerHits, requestFor, type GpuLayer, type LayerHits } from './layerHits.ts'

@@ -5,7 +5,7 @@ import type { PickHit } from '../../units/hit.ts'
 import { pickOption } from '../../units/pickOptions.ts'
 import { createUnit, type Unit, type UnitIds } from '../../units/unit.ts'
 import { aimedPoint } from '../scope/layer.ts'
-import type { Surface } from '../scope/Surface.ts'
+import type { PointerTarget } from '../scope/PointerTarget.ts'
 import type { PickDefaults } from '../scope/withDefaults.ts'
 import { closest, instanceOf, isUnseen, materialsOf, membersOf, overridesRaycast } from './paths.ts'
 import type { HandlerName } from './paths.ts'
@@ -13,7 +13,7 @@ import type { HandlerName } from './paths.ts'
 /** A layer whose mesh events are driven by picks. */
 export interface GpuLayer {
   layer: RootStore
-  surface: Surface
+  surface: PointerTarget
   settings: { current: PickDefaults & { blockEvents: boolean } }
 }
 

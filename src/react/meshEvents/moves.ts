@@ -1,7 +1,7 @@
 import type { RootStore } from '@react-three/fiber'
 import type { PickHit } from '../../units/hit.ts'
-import { logFailure } from '../failures.ts'
-import { createFrameGate } from '../input/frameGate.ts'
+import { logFailure } from '../state/failures.ts'
+import { createFrameGate } from '../hover/frameGate.ts'
 import { aim } from '../scope/layer.ts'
 import { isWanted, layerHits, requestFor, type GpuLayer, type LayerHits } from './layerHits.ts'
 

@@ -1,4 +1,4 @@
-import type { ClientPoint, Surface } from '../scope/Surface.ts'
+import type { ClientPoint, PointerTarget } from '../scope/PointerTarget.ts'
 import { addMenuStyle } from './menuStyle.ts'
 import { showOverlay } from './showOverlay.ts'
 
@@ -29,7 +29,7 @@ const CONTAINED = [
 ]
 
 /** Opens a menu of plain-text rows, with the roles and keys of the ARIA menu pattern. Returns its `close`. */
-export function openMenu(surface: Surface, options: MenuOptions): () => void {
+export function openMenu(surface: PointerTarget, options: MenuOptions): () => void {
   const { document = globalThis.document } = surface
   const focusedBefore = document.activeElement as HTMLElement | null
   const removeStyle = addMenuStyle(document)

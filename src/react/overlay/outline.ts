@@ -1,4 +1,4 @@
-import type { Surface } from '../scope/Surface.ts'
+import type { PointerTarget } from '../scope/PointerTarget.ts'
 import { showOverlay } from './showOverlay.ts'
 
 export interface Outline {
@@ -13,7 +13,7 @@ const FILL_WINDOW =
   'overflow:hidden;pointer-events:none;z-index:2147483647'
 
 /** The dashed border of a region that is being dragged. */
-export function openOutline(surface: Surface): Outline {
+export function openOutline(surface: PointerTarget): Outline {
   const { document = globalThis.document } = surface
   const frame = document.createElement('div')
   const svg = frame.appendChild(document.createElementNS(SVG, 'svg'))

@@ -1,18 +1,18 @@
 import { createGestures, type Gesture, type Press } from '../input/gestures.ts'
-import { createHover, type Hover } from '../input/hover.ts'
-import type { ClientPoint, Surface } from './Surface.ts'
+import { createHover, type Hover } from '../hover/Hover.ts'
+import type { ClientPoint, PointerTarget } from './PointerTarget.ts'
 
-export type GestureListener = (event: MouseEvent, surface: Surface) => void
+export type GestureListener = (event: MouseEvent, surface: PointerTarget) => void
 export type PressListener = (event: PointerEvent, press: Press) => void
 
 /** What the hooks below one `<Picking>` or `<PickProvider>` share: its surfaces, and the pointer over them. */
 export interface Scope {
   hover: Hover
-  add(surface: Surface): () => void
+  add(surface: PointerTarget): () => void
   /** The surface that the pointer was last over. */
-  current: () => Surface | undefined
+  current: () => PointerTarget | undefined
   /** The surface at a point of the page. Given an event's `target`, none where that is an overlay. */
-  at: (point: ClientPoint, target?: Element) => Surface | undefined
+  at: (point: ClientPoint, target?: Element) => PointerTarget | undefined
   /** Calls back when `current` changes or a surface has drawn its first frame. */
   subscribe: (listener: () => void) => () => void
   onGesture(gesture: Gesture, listener: GestureListener): () => void
@@ -34,8 +34,8 @@ function join<T>(set: Set<T>, member: T): () => void {
  * `home` is current from the start, so that a `<Picking>`'s children have a picker in their first render. With
  * its provider's `hover`, the hooks in the scene and those beside it share their picks.
  */
-export function createScope(home?: Surface, hover: Hover = createHover()): Scope {
-  const surfaces = new Set<Surface>()
+export function createScope(home?: PointerTarget, hover: Hover = createHover()): Scope {
+  const surfaces = new Set<PointerTarget>()
   const subscribers = new Set<() => void>()
   const pressListeners = new Set<PressListener>()
   const gestureListeners: Record<Gesture, Set<GestureListener>> = {
@@ -53,8 +53,8 @@ export function createScope(home?: Surface, hover: Hover = createHover()): Scope
   const notify = (): void => subscribers.forEach((call) => call())
   const targetOf = (event: Event): Element => event.composedPath()[0] as Element
 
-  function find(point: ClientPoint, target?: Element): Surface | undefined {
-    let best: Surface | undefined
+  function find(point: ClientPoint, target?: Element): PointerTarget | undefined {
+    let best: PointerTarget | undefined
     for (const surface of surfaces) {
       if (best && surface.rank() < best.rank()) continue
       if ((!target || surface.takes(target)) && surface.covers(point)) best = surface
@@ -62,7 +62,7 @@ export function createScope(home?: Surface, hover: Hover = createHover()): Scope
     return best
   }
 
-  function setCurrent(surface: Surface | undefined): void {
+  function setCurrent(surface: PointerTarget | undefined): void {
     if (surface === current) return
     current = surface
     notify()

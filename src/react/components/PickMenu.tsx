@@ -1,14 +1,14 @@
 import { context } from '@react-three/fiber'
 import { useContext, useEffect, useState, type ReactElement } from 'react'
 import type { ColorRepresentation } from 'three'
-import type { PickOptions } from '../picking/Picker.ts'
-import type { PickHit } from '../units/hit.ts'
-import { guard, logFailure } from './failures.ts'
+import type { PickOptions } from '../../picking/Picker.ts'
+import type { PickHit } from '../../units/hit.ts'
+import { guard, logFailure } from '../state/failures.ts'
 import { Highlight } from './Highlight.tsx'
-import { openMenu } from './overlay/menu.ts'
-import { useScope } from './scope/context.ts'
-import type { Surface } from './scope/Surface.ts'
-import { useLatest } from './useLatest.ts'
+import { openMenu } from '../overlay/menu.ts'
+import { useScope } from '../scope/context.ts'
+import type { PointerTarget } from '../scope/PointerTarget.ts'
+import { useLatest } from '../state/useLatest.ts'
 
 export interface PickMenuProps<T = unknown> extends Pick<PickOptions, 'radius' | 'filter' | 'groupBy'> {
   /** The most rows, from 1 to 1024. Default 10. */
@@ -48,7 +48,7 @@ export function PickMenu<T = unknown>(props: PickMenuProps<T>): ReactElement | n
       guard(() => latest.current.onHover?.(hit))
     }
 
-    async function open(event: MouseEvent, surface: Surface): Promise<void> {
+    async function open(event: MouseEvent, surface: PointerTarget): Promise<void> {
       close?.()
       asking = event
       const { depth = 10, radius, filter, groupBy } = latest.current

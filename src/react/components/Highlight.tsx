@@ -1,9 +1,9 @@
 import { useThree } from '@react-three/fiber'
 import { useLayoutEffect, useState, type ReactNode } from 'react'
 import type { ColorRepresentation } from 'three'
-import { Highlighter } from '../picking/highlight/Highlighter.ts'
-import type { Marked } from '../picking/highlight/marked.ts'
-import { drawerOf, membersOf } from './meshEvents/paths.ts'
+import { Highlighter } from '../../picking/highlight/Highlighter.ts'
+import type { Marked } from '../../picking/highlight/marked.ts'
+import { drawerOf, membersOf } from '../meshEvents/paths.ts'
 
 export interface HighlightProps {
   /** A hit, a unit or nothing, or a list of those. One that `groupBy` gave marks its whole owner. */

@@ -1,13 +1,13 @@
 import type { PickOptions, PickResult } from '../../picking/Picker.ts'
 import type { PickHit } from '../../units/hit.ts'
-import type { Surface } from '../scope/Surface.ts'
+import type { PointerTarget } from '../scope/PointerTarget.ts'
 import { createFrameGate } from './frameGate.ts'
 
 export type HoverOptions = PickOptions & { depth: number }
 
 export interface HoverListener {
   /** The surface, of those that the listener's scope has, that an event on `target` is meant for. */
-  find(event: MouseEvent, target: Element): Surface | undefined
+  find(event: MouseEvent, target: Element): PointerTarget | undefined
   options(): HoverOptions
   onResult(result: Pick<PickResult, 'hits' | 'complete'>, event: MouseEvent): void
   onError(error: unknown): void
@@ -24,7 +24,7 @@ export interface Hover {
 interface Watch {
   listener: HoverListener
   /** What the pointer is over. */
-  surface?: Surface
+  surface?: PointerTarget
   /** What the listener was last told. */
   told?: PickHit[]
 }
@@ -71,7 +71,7 @@ function leave(watch: Watch, event: MouseEvent): void {
 export function createHover(): Hover {
   const watches = new Set<Watch>()
   /** For each surface under the pointer, whether its picture has changed since the last call. */
-  let trackers = new Map<Surface, () => boolean>()
+  let trackers = new Map<PointerTarget, () => boolean>()
   let pointer: { event: MouseEvent; target: Element | undefined } | undefined
   let moved = false
   let stale = false
@@ -104,7 +104,7 @@ export function createHover(): Hover {
 
   async function pick(
     { options, members }: SharedPick,
-    surface: Surface,
+    surface: PointerTarget,
     event: MouseEvent,
     evenIfSame: boolean,
   ): Promise<void> {

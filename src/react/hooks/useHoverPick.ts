@@ -1,9 +1,9 @@
 import { useRef, useState } from 'react'
-import type { PickOptions } from '../picking/Picker.ts'
-import type { PickHit } from '../units/hit.ts'
-import { guard, logFailure } from './failures.ts'
-import { useHoverListener } from './input/useHoverListener.ts'
-import { useScope } from './scope/context.ts'
+import type { PickOptions } from '../../picking/Picker.ts'
+import type { PickHit } from '../../units/hit.ts'
+import { guard, logFailure } from '../state/failures.ts'
+import { useHoverListener } from '../hover/useHoverListener.ts'
+import { useScope } from '../scope/context.ts'
 
 export interface HoverPickOptions<T = unknown> extends Omit<PickOptions, 'depth'> {
   /** False stops the picks and gives null. Default true. */

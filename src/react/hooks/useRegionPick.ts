@@ -1,12 +1,12 @@
 import { useEffect, useState } from 'react'
-import type { RegionOptions } from '../picking/Picker.ts'
-import type { Unit } from '../units/unit.ts'
-import { checkChoice } from './checkChoice.ts'
-import { guard } from './failures.ts'
-import { startRegionDrag, type Corner, type RegionDrag } from './input/regionDrag.ts'
-import { useScope } from './scope/context.ts'
-import { useLatest } from './useLatest.ts'
-import { useRequests } from './useRequests.ts'
+import type { RegionOptions } from '../../picking/Picker.ts'
+import type { Unit } from '../../units/unit.ts'
+import { checkChoice } from '../state/checkChoice.ts'
+import { guard } from '../state/failures.ts'
+import { startRegionDrag, type Corner, type RegionDrag } from '../input/regionDrag.ts'
+import { useScope } from '../scope/context.ts'
+import { useLatest } from '../state/useLatest.ts'
+import { useRequests } from '../state/useRequests.ts'
 
 export interface RegionPickOptions<T = unknown> extends Pick<
   RegionOptions,

@@ -1,8 +1,8 @@
 import { useLayoutEffect, useMemo, useState, type ReactElement, type ReactNode } from 'react'
-import type { Picker } from '../picking/Picker.ts'
-import { ProviderContext, ScopeContext } from './scope/context.ts'
-import { createScope } from './scope/Scope.ts'
-import { surfaceOf } from './scope/Surface.ts'
+import type { Picker } from '../../picking/Picker.ts'
+import { ProviderContext, ScopeContext } from '../scope/context.ts'
+import { createScope } from '../scope/Scope.ts'
+import { surfaceOf } from '../scope/PointerTarget.ts'
 
 export interface PickProviderProps {
   /** Answers every pick below, as a fake does in a test. Default: that of the `<Picking>` under the pointer. */

@@ -1,6 +1,6 @@
 import { useContext, useSyncExternalStore } from 'react'
-import type { Picker } from '../picking/Picker.ts'
-import { ProviderContext, useScope } from './scope/context.ts'
+import type { Picker } from '../../picking/Picker.ts'
+import { ProviderContext, useScope } from '../scope/context.ts'
 
 /** The core picker, with the defaults of its `<Picking>`. Under a `<PickProvider>`, null until the canvas exists. */
 export function usePicker(): Picker | null {

@@ -1,8 +1,8 @@
 import { useEffect, useRef } from 'react'
 import type { PickOptions } from '../../picking/Picker.ts'
 import type { Scope } from '../scope/Scope.ts'
-import { useLatest } from '../useLatest.ts'
-import type { HoverListener, HoverOptions } from './hover.ts'
+import { useLatest } from '../state/useLatest.ts'
+import type { HoverListener, HoverOptions } from './Hover.ts'
 
 interface HoverSubscription extends Pick<HoverListener, 'onResult' | 'onError'> {
   enabled: boolean

@@ -1,4 +1,4 @@
-import { PickError } from '../units/PickError.ts'
+import { PickError } from '../../units/PickError.ts'
 
 /** Logs a failure that has no other way to reach the user. Interruptions are routine, and are not logged. */
 export function logFailure(error: unknown): void {

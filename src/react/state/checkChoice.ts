@@ -1,4 +1,4 @@
-import { PickError, show } from '../units/PickError.ts'
+import { PickError, show } from '../../units/PickError.ts'
 
 /** Refuses a misspelt choice, which would otherwise just do nothing. */
 export function checkChoice(name: string, value: unknown, choices: unknown[]): void {

@@ -9,15 +9,15 @@ import {
   type ReactNode,
 } from 'react'
 import type { Object3D } from 'three'
-import type { PickEngine } from '../picking/Picker.ts'
-import { checkChoice } from './checkChoice.ts'
-import { driveMeshEvents } from './meshEvents/driveMeshEvents.ts'
-import { ProviderContext, ScopeContext } from './scope/context.ts'
-import { createLayerPicker } from './scope/layer.ts'
-import { createScope } from './scope/Scope.ts'
-import { layerSurface } from './scope/Surface.ts'
-import { withDefaults } from './scope/withDefaults.ts'
-import { useLatest } from './useLatest.ts'
+import type { PickEngine } from '../../picking/Picker.ts'
+import { checkChoice } from '../state/checkChoice.ts'
+import { driveMeshEvents } from '../meshEvents/driveMeshEvents.ts'
+import { ProviderContext, ScopeContext } from '../scope/context.ts'
+import { createLayerPicker } from '../scope/layer.ts'
+import { createScope } from '../scope/Scope.ts'
+import { layerSurface } from '../scope/PointerTarget.ts'
+import { withDefaults } from '../scope/withDefaults.ts'
+import { useLatest } from '../state/useLatest.ts'
 
 export interface PickingProps {
   /** The engine of picks that name none. Default `'gpu'`. */

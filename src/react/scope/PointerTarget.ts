@@ -9,7 +9,7 @@ export interface ClientPoint {
 }
 
 /** A picker, and the part of the page where the pointer speaks to it. */
-export interface Surface {
+export interface PointerTarget {
   picker: Picker
   document: Document | undefined
   /** Absent for a picker that was handed to `<PickProvider>`. */
@@ -28,12 +28,12 @@ export interface Surface {
   trackChanges(): () => boolean
 }
 
-const surfaces = new WeakMap<Picker, Surface>()
+const surfaces = new WeakMap<Picker, PointerTarget>()
 
-export function layerSurface(layer: RootStore, picker: Picker): Surface {
+export function layerSurface(layer: RootStore, picker: Picker): PointerTarget {
   const { gl, scene, previousRoot } = layer.getState()
   const canvas = gl.domElement
-  const surface: Surface = {
+  const surface: PointerTarget = {
     picker,
     layer,
     document: canvas.ownerDocument,
@@ -68,7 +68,7 @@ export function layerSurface(layer: RootStore, picker: Picker): Surface {
 }
 
 /** The surface of a `<Picking>`'s picker. Any other picker does not tell its canvas, so every canvas is its. */
-export function surfaceOf(picker: Picker): Surface {
+export function surfaceOf(picker: Picker): PointerTarget {
   return (
     surfaces.get(picker) ?? {
       picker,

@@ -1,15 +1,15 @@
 import { useCallback, useEffect } from 'react'
-import type { CanvasPoint, Picker, PickOptions } from '../picking/Picker.ts'
-import type { PickHit } from '../units/hit.ts'
-import { checkChoice } from './checkChoice.ts'
-import { guard } from './failures.ts'
-import { useHoverListener } from './input/useHoverListener.ts'
-import { useScope } from './scope/context.ts'
-import type { Scope } from './scope/Scope.ts'
-import type { Surface } from './scope/Surface.ts'
-import { whenDrawn } from './scope/whenDrawn.ts'
-import { useLatest } from './useLatest.ts'
-import { useRequests } from './useRequests.ts'
+import type { CanvasPoint, Picker, PickOptions } from '../../picking/Picker.ts'
+import type { PickHit } from '../../units/hit.ts'
+import { checkChoice } from '../state/checkChoice.ts'
+import { guard } from '../state/failures.ts'
+import { useHoverListener } from '../hover/useHoverListener.ts'
+import { useScope } from '../scope/context.ts'
+import type { Scope } from '../scope/Scope.ts'
+import type { PointerTarget } from '../scope/PointerTarget.ts'
+import { whenDrawn } from '../scope/whenDrawn.ts'
+import { useLatest } from '../state/useLatest.ts'
+import { useRequests } from '../state/useRequests.ts'
 
 export interface DeepPickOptions<T = unknown> extends Omit<PickOptions, 'depth'> {
   /** What picks. A drag is no click, and a long press is a `'contextmenu'`. Default `'click'`. */
@@ -48,7 +48,7 @@ function unwrap(place: Place): Partial<MouseEvent> {
  * The picker that a request is meant for, and the point on its canvas. The picker refuses a bad point.
  * `under` is the surface that a gesture happened on.
  */
-function locate(scope: Scope, place: Place, under?: Surface): [Picker, CanvasPoint | undefined] {
+function locate(scope: Scope, place: Place, under?: PointerTarget): [Picker, CanvasPoint | undefined] {
   const { clientX, clientY, x, y } = (place ?? {}) as MouseEvent
   if (clientX === undefined) return [scope.current()!.picker, { x, y }]
   const surface = under ?? scope.at({ clientX, clientY }) ?? scope.current()!
@@ -70,7 +70,7 @@ export function useDeepPick<T = unknown>(
   const [{ value, pending, error }, requests] = useRequests(NOTHING)
 
   const request = useCallback(
-    (place: Place, under?: Surface) => {
+    (place: Place, under?: PointerTarget) => {
       const answer = requests.start(
         async (unmounted) => {
           const { options: asked } = latest.current

@@ -7,9 +7,9 @@ import {
   raycastNearest,
   type RaycastAllOptions,
   type RaycastOptions,
-} from '../raycast/index.ts'
-import type { RayHit } from '../units/hit.ts'
-import { refuseNoScope, ScopeContext } from './scope/context.ts'
+} from '../../raycast/index.ts'
+import type { RayHit } from '../../units/hit.ts'
+import { refuseNoScope, ScopeContext } from '../scope/context.ts'
 
 /** The three ray queries, bound to one root. */
 export interface RayQueries<T = unknown> {
