@@ -1,3 +1,5 @@
+import type { Georeference } from '../geo/Georeference.ts'
+
 /** The most samples a heightmap or a biome map may have along one side. */
 export const MAX_SIDE = 8193
 
@@ -17,6 +19,10 @@ export interface Heightmap {
   normalized?: boolean
   /** Metres between neighbouring samples, as `[x, z]`. Default: unknown. */
   cellSize?: readonly number[]
+  /** Where the grid lies. Default: unknown. */
+  geo?: Georeference
+  /** What the file leaves open: the terrain option that settles it, and the message of the refusal. */
+  needs?: { size?: string; heightScale?: string }
 }
 
 /** What `loadHeightmap` gives. */
