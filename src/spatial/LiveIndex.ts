@@ -1,7 +1,7 @@
-import { currentTurn, startJob, stopJob, type Job } from './background.ts'
+import { currentTurn, startJob, stopJob, type Job } from '../tasks/background.ts'
 import type { Box } from './box.ts'
 import type { Planes } from './Planes.ts'
-import { buildTree, FIRST, NODE, SIZE, type Items, type Steps, type Tree } from './Tree.ts'
+import { buildTree, FIRST, NODE, SIZE, type Items, type Tree, type TreeWork } from './Tree.ts'
 
 /** Takes an item's number. Returns true to end the search. */
 export type Visit = (item: number) => boolean | void
@@ -32,8 +32,8 @@ export abstract class LiveIndex implements Items, Job {
   private tree: Tree | undefined
   private fitted = false
   private freshSpread = 0
-  private building: Steps<Tree> | undefined
-  private fitting: Steps | undefined
+  private building: TreeWork<Tree> | undefined
+  private fitting: TreeWork | undefined
   /** How many items the tree holds or, while it is built, will hold. */
   private capacity = 0
   private queries = 0

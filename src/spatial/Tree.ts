@@ -1,3 +1,4 @@
+import type { Steps } from '../tasks/steps.ts'
 import { emptyBox, type Box } from './box.ts'
 
 /** Numbered things that each have a box. */
@@ -6,8 +7,8 @@ export interface Items {
   grow(item: number, box: Box): void
 }
 
-/** Work that can pause. Each step yields its cost, where testing one item in a scan costs 1. */
-export type Steps<Result = void> = Generator<number, Result>
+/** Each step yields its cost, where testing one item in a scan costs 1. */
+export type TreeWork<Result = void> = Steps<Result, number>
 
 /** Words in a node: its box, its first child or first place in `order`, and its item count (0 if inner). */
 export const NODE = 8
@@ -43,7 +44,7 @@ export class Tree {
     this.boxes = new Float32Array(links.buffer)
   }
 
-  *fit(items: Items): Steps {
+  *fit(items: Items): TreeWork {
     this.spread = 0
     for (let end = this.links.length; end > 0; end -= STEP) {
       const start = Math.max(0, end - STEP)
@@ -137,7 +138,7 @@ class Sorter {
 }
 
 /** Sorts items into a tree whose boxes are yet to be fitted. */
-export function* buildTree(items: Items, count: number): Steps<Tree> {
+export function* buildTree(items: Items, count: number): TreeWork<Tree> {
   const sorter = new Sorter(count)
   for (let start = 0; start < count; start += STEP) {
     const end = Math.min(count, start + STEP)

@@ -1,7 +1,7 @@
 import type { BatchedMesh, InstancedMesh, Object3D } from 'three'
 import { partOf } from '../units/part.ts'
 import { pickOption } from '../units/pickOptions.ts'
-import { finishJobs, type Job } from './background.ts'
+import { finishJobs, type Job } from '../tasks/background.ts'
 import { boundsOf } from './bounds.ts'
 import { isMorphed, isSkinned, type Drawable } from './pose.ts'
 import { instancesOf, membersOf } from './Placements.ts'

@@ -11,6 +11,8 @@ import type { RayHit } from './hit.ts'
 export interface Part {
   /** The unit that hits name. */
   whole: Object3D
+  /** Differs after each change of the surface that it draws, so that hover knows to pick again. */
+  readonly version?: number
   /**
    * Culls the part. `touches` tells whether a box in the mesh's local space can reach the picked pixels.
    * Returns whether to draw the mesh or, for an instanced geometry, which instances, in ascending order.

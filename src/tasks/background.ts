@@ -1,4 +1,6 @@
-/** Index work that is done a little at a time, between the page's own tasks. */
+import { runInSlices, SLICE_MS, type Steps } from './steps.ts'
+
+/** Work that nobody waits for, and that is done a little at a time, between the page's own tasks. */
 export interface Job {
   /** The `performance.now()` before which working on it would likely be wasted. */
   readonly notBefore: number
@@ -6,9 +8,8 @@ export interface Job {
   work(cost: number): boolean
 }
 
-/** Milliseconds of work before the page gets its turn. */
-const SLICE = 8
-const IDLE = 16
+/** Milliseconds between looks at jobs that are not yet due. */
+const IDLE_MS = 16
 
 const jobs = new Set<Job>()
 let scheduled = false
@@ -21,13 +22,13 @@ export function currentTurn(): number {
 
 function runSlice(): void {
   const start = performance.now()
-  let delay = IDLE
+  let delay = IDLE_MS
   turns++
   scheduled = false
   for (const job of jobs) {
     if (job.notBefore > start) continue
     delay = 0
-    while (jobs.has(job) && performance.now() - start < SLICE) if (job.work(1)) jobs.delete(job)
+    while (jobs.has(job) && performance.now() - start < SLICE_MS) if (job.work(1)) jobs.delete(job)
   }
   if (jobs.size > 0) schedule(delay)
 }
@@ -49,20 +50,21 @@ export function stopJob(job: Job): void {
   jobs.delete(job)
 }
 
+function* finishEach(source: Iterable<Job>): Steps {
+  for (const job of source) {
+    const { notBefore } = job
+    do {
+      // The shared timer would work on it too, and two slices in a row hold up a frame.
+      stopJob(job)
+      yield
+    } while (job.notBefore === notBefore && !job.work(1))
+  }
+}
+
 /**
  * Runs jobs to their end, in slices; finding the next job counts as work too. A job whose data is edited
  * meanwhile is left to the background, since it might never end.
  */
-export async function finishJobs(source: Iterable<Job>): Promise<void> {
-  let start = performance.now()
-  for (const job of source) {
-    const { notBefore } = job
-    do {
-      if (performance.now() - start < SLICE) continue
-      // The shared timer would work on it too, and two slices in a row hold up a frame.
-      stopJob(job)
-      await new Promise((resolve) => setTimeout(resolve))
-      start = performance.now()
-    } while (job.notBefore === notBefore && !job.work(1))
-  }
+export function finishJobs(source: Iterable<Job>): Promise<void> {
+  return runInSlices(finishEach(source))
 }
