@@ -11,12 +11,16 @@ export interface TerrainSample {
   biome: number
   /** Each nearby biome's share, by id. They add up to 1. */
   biomeWeights: Record<number, number>
-  /** The texture that the rules choose at the nearest texel. */
+  /** The texture that is painted, or that the rules choose, at the nearest texel. */
   texture: string | null
-  /** The rule that chose it; `index` follows the order in which the rules were given. */
+  /** Whether that texel is painted. */
+  painted?: boolean
+  /** The rule that chose the texture, if any; `index` follows the order in which the rules were given. */
   rule: { kind: 'altitude' | 'gradient'; index: number } | null
   /** Each texture's blended share, by name. */
   weights: Record<string, number>
+  /** `[longitude, latitude]` on WGS 84; null if the heightmap has no georeference. */
+  lonLat?: [longitude: number, latitude: number] | null
 }
 
 /** Where a ray crosses a unit. The fields of `Intersection` have three's meanings. */
