@@ -1,6 +1,7 @@
 import { fileURLToPath } from 'node:url'
 import { defineConfig } from 'vite'
 import { prebundleImports } from './scripts/prebundleImports.ts'
+import { serveBundlesAsTheyAre } from './scripts/serveBundlesAsTheyAre.ts'
 import tsconfig from './tsconfig.json' with { type: 'json' }
 
 /** The source file of each entry point of the package. */
@@ -20,5 +21,5 @@ export default defineConfig({
       replacement: file,
     })),
   },
-  plugins: [prebundleImports(ownEntries)],
+  plugins: [prebundleImports(ownEntries), serveBundlesAsTheyAre()],
 })

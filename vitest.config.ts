@@ -2,7 +2,7 @@ import { storybookTest } from '@storybook/addon-vitest/vitest-plugin'
 import { playwright } from '@vitest/browser-playwright'
 import { defineConfig } from 'vitest/config'
 import type { InlineConfig } from 'vitest/node'
-import { driver, launchOptions, WEBGPU_FLAGS } from './scripts/browser.ts'
+import { CHEAP_PAGE_FLAGS, driver, launchOptions, WEBGPU_FLAGS } from './scripts/browser.ts'
 import { pointerCommands } from './test/support/pointerCommands.ts'
 
 const BROWSER_TESTS = 'test/**/*.browser.test.{ts,tsx}'
@@ -12,13 +12,15 @@ const testsIn = (folder: string): string[] => [`test/${folder}/**/*.test.{ts,tsx
 const base = './vite.config.ts'
 
 /** Each project in a browser has its own group: software renderers use every core, so they take turns. */
-function inBrowser(name: string, groupOrder: number, flags: string[] = []): InlineConfig {
+function inBrowser(name: string, groupOrder: number, flags = CHEAP_PAGE_FLAGS): InlineConfig {
   return {
     name,
     testTimeout: 120_000,
     hookTimeout: 120_000,
     fileParallelism: false,
-    sequence: { groupOrder },
+    // One page for all files: loading three, React and the library again takes longer than most files do.
+    isolate: false,
+    sequence: { groupOrder, setupFiles: 'list' },
     provide: { driver },
     browser: {
       enabled: true,
@@ -33,7 +35,7 @@ function inBrowser(name: string, groupOrder: number, flags: string[] = []): Inli
   }
 }
 
-const setupFiles = ['test/support/setup.ts']
+const setupFiles = ['test/support/setup.ts', 'test/support/resetPage.ts']
 
 export const browserTests = {
   ...inBrowser('browser', 1),
@@ -49,6 +51,8 @@ export default defineConfig({
         extends: base,
         test: {
           name: 'node',
+          isolate: false,
+          setupFiles: ['test/support/setup.ts'],
           testTimeout: 60_000,
           include: ['test/**/*.test.{ts,tsx}'],
           exclude: [BROWSER_TESTS, ...SEPARATE],

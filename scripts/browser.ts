@@ -25,6 +25,9 @@ const DRIVERS: Record<string, string[]> = {
   hardware: ['--enable-gpu', '--ignore-gpu-blocklist'],
 }
 
+/** A software driver is slow at drawing the page around a canvas. Chromium's own compositor is not. */
+export const CHEAP_PAGE_FLAGS = ['--disable-gpu-compositing', '--disable-gpu-rasterization']
+
 /** Software WebGPU. Without the Vulkan flags, the device is lost once a canvas presents. */
 export const WEBGPU_FLAGS = [
   '--enable-unsafe-webgpu',

@@ -2,12 +2,14 @@ import { afterEach, beforeEach, expect, vi } from 'vitest'
 
 // A shader that fails to compile only logs, so a logged error fails the test.
 // A test that expects one calls `vi.mocked(console.error).mockClear()` after asserting on it.
+let errorSpy
+
 beforeEach(() => {
-  vi.spyOn(console, 'error')
+  errorSpy = vi.spyOn(console, 'error')
 })
 
 afterEach(() => {
-  const logged = vi.mocked(console.error).mock.calls.map((call) => call.join(' '))
+  const logged = errorSpy.mock.calls.map((call) => call.join(' '))
   vi.restoreAllMocks()
   expect(logged).toEqual([])
 })
