@@ -44,6 +44,15 @@ export function Typed(): ReactElement {
   )
 }
 
+export function eventsAreWhole(event: PickEvent<Door>): [PickHit<Door>, number] {
+  return [event, event.data.width]
+}
+
+export function useWholeEvent(): boolean {
+  useDeepPick(5, { onPick: (_, event) => event.clientX.toFixed() })
+  return useRegionPick({ timeLimit: 50 }).complete
+}
+
 export function fakePick(hits: PickHit<never>[], stats: PickStats): Picker['pick'] {
   return async () => ({ hits, complete: true, stats })
 }

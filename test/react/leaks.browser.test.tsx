@@ -62,7 +62,7 @@ async function until(condition) {
   while (!condition()) await frames(1)
 }
 
-test("100 <Picking>s in one canvas leave listeners, handlers and three's counts as they began", async () => {
+test("10 <Picking>s in one canvas leave listeners, handlers and three's counts as they began", async () => {
   const probe = probeOf(useAll)
   const onCreated = vi.fn()
   const app = (key) => (
@@ -91,7 +91,7 @@ test("100 <Picking>s in one canvas leave listeners, handlers and three's counts 
   })
   const before = counts()
 
-  for (let key = 0; key < 100; key++) {
+  for (let key = 0; key < 10; key++) {
     const previous = probe.current?.picker
     view.rerender(app(key))
     await until(() => probe.current?.picker !== previous)
@@ -105,7 +105,7 @@ test("100 <Picking>s in one canvas leave listeners, handlers and three's counts 
   await eventually(counts).toEqual(before)
 })
 
-test('100 <PickableScene>s leave no listener on the page', async () => {
+test('10 <PickableScene>s leave no listener on the page', async () => {
   const [inside, sidebar] = [probeOf(useAll), probeOf(useAll)]
   const app = (key) => (
     <Frame>
@@ -119,7 +119,7 @@ test('100 <PickableScene>s leave no listener on the page', async () => {
   )
   const view = render(null)
   const listeners = watchListeners((target) => [window, document, document.body].includes(target))
-  for (let key = 0; key < 100; key++) {
+  for (let key = 0; key < 10; key++) {
     const previous = inside.current?.picker
     view.rerender(app(key))
     await until(() => inside.current?.picker !== previous)

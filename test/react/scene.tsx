@@ -50,7 +50,7 @@ export async function inOneFrame(input) {
 export const moveTwentyTimes = (x) =>
   inOneFrame(() => mouse.sweep(Array.from({ length: 20 }, (_, step) => [x - 19 + step, 100])))
 
-export const eventually = (read) => expect.poll(read, { timeout: 20_000, interval: 20 })
+export const eventually = (read) => expect.poll(read, { timeout: 20_000, interval: 4 })
 export const names = (hits) => hits.map((hit) => hit.object.name)
 
 /** A square, placed by its centre in CSS pixels. */

@@ -3,14 +3,15 @@ import { useContext, useEffect, useState, type ReactElement } from 'react'
 import type { ColorRepresentation } from 'three'
 import type { PickOptions } from '../../picking/Picker.ts'
 import type { PickHit } from '../../units/hit.ts'
-import { guard, logFailure } from '../state/failures.ts'
-import { Highlight } from './Highlight.tsx'
+import { useKeyboardCursor } from '../input/useGesture.ts'
 import { openMenu } from '../overlay/menu.ts'
 import { useScope } from '../scope/context.ts'
 import type { PointerTarget } from '../scope/PointerTarget.ts'
+import { guard, logFailure } from '../state/failures.ts'
 import { useLatest } from '../state/useLatest.ts'
+import { Highlight } from './Highlight.tsx'
 
-export interface PickMenuProps<T = unknown> extends Pick<PickOptions, 'radius' | 'filter' | 'groupBy'> {
+export interface PickMenuProps<T = unknown> extends Omit<PickOptions, 'signal'> {
   /** The most rows, from 1 to 1024. Default 10. */
   depth?: number
   /** A row's text, which is never read as HTML. Where it gives none: the owner's name or type, and the unit's number. */
@@ -33,32 +34,48 @@ function defaultLabel({ owner, object, instanceId, batchId, index, featureId }: 
 }
 
 /** The "select other" list of CAD tools: everything under a right click or a long press. It goes in the scene. */
-export function PickMenu<T = unknown>(props: PickMenuProps<T>): ReactElement | null {
+export function PickMenu<T = unknown>({
+  depth = 10,
+  label: labelOf,
+  onSelect,
+  onHover,
+  color,
+  className: classes,
+  'aria-label': menuName = 'Select other',
+  ...options
+}: PickMenuProps<T>): ReactElement | null {
   const scope = useScope('<PickMenu>')
-  const latest = useLatest(props)
+  const latest = useLatest({
+    label: labelOf,
+    className: classes,
+    name: menuName,
+    onSelect,
+    onHover,
+    options: { ...options, depth },
+  })
   const [active, setActive] = useState<PickHit<T> | null>(null)
 
+  useKeyboardCursor(scope, true)
   useEffect(() => {
     /** The gesture whose pick is under way. Any later press withdraws it. */
     let asking: MouseEvent | undefined
-    let close: (() => void) | undefined
+    let shown: { target: PointerTarget; close: () => void } | undefined
 
     function hover(hit: PickHit<T> | null): void {
       setActive(hit)
       guard(() => latest.current.onHover?.(hit))
     }
 
-    async function open(event: MouseEvent, surface: PointerTarget): Promise<void> {
-      close?.()
+    async function open(event: MouseEvent, target: PointerTarget): Promise<void> {
+      shown?.close()
       asking = event
-      const { depth = 10, radius, filter, groupBy } = latest.current
-      const point = surface.locate(event)
+      const point = target.locate(event)
       if (!point) return
-      const { hits } = await surface.picker.pick<T>({ ...point, depth, radius, filter, groupBy })
-      if (asking !== event || hits.length === 0) return
+      const { hits } = await target.picker.pick<T>({ ...point, ...latest.current.options })
+      if (asking !== event || hits.length === 0 || !scope.targets.has(target)) return
 
-      const { label, className, 'aria-label': name = 'Select other' } = latest.current
-      close = openMenu(surface, {
+      const { label, className, name } = latest.current
+      const close = openMenu(target, {
         at: event,
         labels: hits.map((hit) => String(label?.(hit) ?? defaultLabel(hit))),
         name,
@@ -69,19 +86,21 @@ export function PickMenu<T = unknown>(props: PickMenuProps<T>): ReactElement | n
           if (row !== undefined) guard(() => latest.current.onSelect?.(hits[row]))
         },
       })
+      shown = { target, close }
     }
 
     const stops = [
-      scope.onGesture('contextmenu', (event, surface) => void open(event, surface).catch(logFailure)),
-      scope.onPress((event) => event.type === 'pointerdown' && (asking = undefined)),
+      scope.onGesture('contextmenu', (event, target) => void open(event, target).catch(logFailure)),
+      scope.onPress((step) => step === 'down' && (asking = undefined)),
+      scope.subscribe(() => shown && !scope.targets.has(shown.target) && shown.close()),
     ]
     return () => {
       stops.forEach((stop) => stop())
       asking = undefined
-      close?.()
+      shown?.close()
     }
   }, [scope, latest])
 
   // Under a test's fake picker there is no scene to mark.
-  return useContext(context) && <Highlight of={active} color={props.color} />
+  return useContext(context) && <Highlight of={active} color={color} />
 }

@@ -1,8 +1,8 @@
 import { useLayoutEffect, useMemo, useState, type ReactElement, type ReactNode } from 'react'
 import type { Picker } from '../../picking/Picker.ts'
 import { ProviderContext, ScopeContext } from '../scope/context.ts'
+import { targetOf } from '../scope/PointerTarget.ts'
 import { createScope } from '../scope/Scope.ts'
-import { surfaceOf } from '../scope/PointerTarget.ts'
 
 export interface PickProviderProps {
   /** Answers every pick below, as a fake does in a test. Default: that of the `<Picking>` under the pointer. */
@@ -14,7 +14,7 @@ export interface PickProviderProps {
 export function PickProvider({ picker, children }: PickProviderProps): ReactElement {
   const [scope] = useState(() => createScope())
   const provider = useMemo(() => ({ scope, picker }), [scope, picker])
-  useLayoutEffect(() => (picker ? scope.add(surfaceOf(picker)) : undefined), [scope, picker])
+  useLayoutEffect(() => (picker ? scope.add(targetOf(picker)) : undefined), [scope, picker])
 
   return (
     <ProviderContext value={provider}>

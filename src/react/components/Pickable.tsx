@@ -22,7 +22,7 @@ export function Pickable<T = unknown>({
     [data, disabled, hitArea, boundsPadding],
   )
   // Hover looks for changes after each frame, and under frameloop="demand" none would come.
-  useLayoutEffect(() => invalidate(), [invalidate, disabled, hitArea])
+  useLayoutEffect(() => invalidate(), [invalidate, data, disabled, hitArea])
 
   return <group ref={group} {...props} />
 }

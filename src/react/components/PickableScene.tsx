@@ -24,12 +24,13 @@ export function PickableScene({
   groupBy,
   meshEvents,
   blockEvents,
+  keyboard,
   children,
   ...canvas
 }: PickableSceneProps): ReactElement {
   return (
     <Canvas {...canvas} events={connectedEarly(canvas)}>
-      <Picking {...{ engine, radius, groupBy, meshEvents, blockEvents }}>{children}</Picking>
+      <Picking {...{ engine, radius, groupBy, meshEvents, blockEvents, keyboard }}>{children}</Picking>
     </Canvas>
   )
 }

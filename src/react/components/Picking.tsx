@@ -10,13 +10,13 @@ import {
 } from 'react'
 import type { Object3D } from 'three'
 import type { PickEngine } from '../../picking/Picker.ts'
-import { checkChoice } from '../state/checkChoice.ts'
 import { driveMeshEvents } from '../meshEvents/driveMeshEvents.ts'
 import { ProviderContext, ScopeContext } from '../scope/context.ts'
 import { createLayerPicker } from '../scope/layer.ts'
+import { layerTarget } from '../scope/PointerTarget.ts'
 import { createScope } from '../scope/Scope.ts'
-import { layerSurface } from '../scope/PointerTarget.ts'
 import { withDefaults } from '../scope/withDefaults.ts'
+import { checkChoice } from '../state/checkChoice.ts'
 import { useLatest } from '../state/useLatest.ts'
 
 export interface PickingProps {
@@ -30,6 +30,8 @@ export interface PickingProps {
   meshEvents?: 'raycast' | 'gpu'
   /** With GPU mesh events, objects that have no handler block those behind them. Default false, as in R3F. */
   blockEvents?: boolean
+  /** False keeps the scene out of the tab order, with no keyboard cursor. Default true. */
+  keyboard?: boolean
   children?: ReactNode
 }
 
@@ -40,6 +42,7 @@ export function Picking({
   groupBy,
   meshEvents = 'raycast',
   blockEvents = false,
+  keyboard = true,
   children,
 }: PickingProps): ReactElement {
   checkChoice('<Picking> meshEvents', meshEvents, ['raycast', 'gpu'])
@@ -48,23 +51,40 @@ export function Picking({
   const provider = useContext(ProviderContext)
   const given = provider?.picker
   const outer = provider?.scope
-  const settings = useLatest({ engine, radius, groupBy, blockEvents })
+  const settings = useLatest({
+    engine,
+    radius,
+    groupBy,
+    meshEvents,
+    blockEvents,
+    keyboard,
+    canPickSync: true,
+  })
 
-  const { own, surface, scope } = useMemo(() => {
+  const { own, target, scope, eventLayer } = useMemo(() => {
     const picker = given ?? createLayerPicker(layer, scene)
-    const made = layerSurface(layer, withDefaults(picker, settings))
-    return { own: given ? undefined : picker, surface: made, scope: createScope(made, outer?.hover) }
+    const made = layerTarget(layer, withDefaults(picker, settings), settings)
+    return {
+      own: given ? undefined : picker,
+      target: made,
+      scope: createScope(made, outer?.hover),
+      eventLayer: { layer, target: made, settings },
+    }
   }, [layer, scene, given, outer, settings])
 
   // Unlike other effects, this one is not cleaned up by StrictMode, Suspense or Activity: only by removal.
   useInsertionEffect(() => () => own?.dispose(), [own])
 
-  useLayoutEffect(() => scope.add(surface), [scope, surface])
-  useLayoutEffect(() => outer?.add(surface), [outer, surface])
-  useLayoutEffect(
-    () => (meshEvents === 'gpu' ? driveMeshEvents({ layer, surface, settings }) : undefined),
-    [meshEvents, layer, surface, settings],
-  )
+  // Suspense cleans up layout effects, so a suspended scene takes no input. A change of `keyboard` is
+  // announced by adding the target again.
+  useLayoutEffect(() => scope.add(target), [scope, target, keyboard])
+  useLayoutEffect(() => outer?.add(target), [outer, target, keyboard])
+  // R3F's handlers are replaced before any controls listen, so that the two keep their order.
+  useLayoutEffect(() => driveMeshEvents(eventLayer), [eventLayer])
+
+  // Plain effects outlast a suspension, so the pointer's place is known when the scene is back.
+  useEffect(() => scope.watchPage(target), [scope, target])
+  useEffect(() => driveMeshEvents(eventLayer), [eventLayer])
   useEffect(() => scope.hover.refresh(), [scope, engine, radius, groupBy])
 
   return <ScopeContext value={scope}>{children}</ScopeContext>

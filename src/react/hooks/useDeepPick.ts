@@ -1,13 +1,16 @@
-import { useCallback, useEffect } from 'react'
-import type { CanvasPoint, Picker, PickOptions } from '../../picking/Picker.ts'
+import { useCallback } from 'react'
+import type { CanvasPoint, Picker, PickOptions, PickResult } from '../../picking/Picker.ts'
 import type { PickHit } from '../../units/hit.ts'
+import { askForHits } from '../hover/useHoveredHits.ts'
+import { useHoverListener } from '../hover/useHoverListener.ts'
+import { useGesture } from '../input/useGesture.ts'
+import { useScope } from '../scope/context.ts'
+import type { PointerTarget } from '../scope/PointerTarget.ts'
+import type { Scope } from '../scope/Scope.ts'
+import { whenDrawn } from '../scope/whenDrawn.ts'
 import { checkChoice } from '../state/checkChoice.ts'
 import { guard } from '../state/failures.ts'
-import { useHoverListener } from '../hover/useHoverListener.ts'
-import { useScope } from '../scope/context.ts'
-import type { Scope } from '../scope/Scope.ts'
-import type { PointerTarget } from '../scope/PointerTarget.ts'
-import { whenDrawn } from '../scope/whenDrawn.ts'
+import { keepIfSame } from '../state/sameUnits.ts'
 import { useLatest } from '../state/useLatest.ts'
 import { useRequests } from '../state/useRequests.ts'
 
@@ -16,8 +19,8 @@ export interface DeepPickOptions<T = unknown> extends Omit<PickOptions, 'depth'>
   on?: 'click' | 'dblclick' | 'contextmenu' | 'hover' | 'manual'
   /** False ignores the pointer; `pick` still works. Default true. */
   enabled?: boolean
-  /** Gets each answer, with the DOM event or the point that asked for it. Default: none. */
-  onPick?(this: void, hits: PickHit<T>[], event: Partial<MouseEvent>): void
+  /** Gets each answer, with the event that asked for it; for a plain point, one of type `'pick'`. Default: none. */
+  onPick?(this: void, hits: PickHit<T>[], event: MouseEvent): void
 }
 
 export interface DeepPick<T = unknown> {
@@ -36,26 +39,34 @@ export interface DeepPick<T = unknown> {
 }
 
 type Place = Parameters<DeepPick['pick']>[0]
+type Answer = Pick<PickResult, 'hits' | 'complete'>
 
-const NOTHING: { hits: PickHit[]; complete: boolean } = { hits: [], complete: true }
+const NOTHING: Answer = { hits: [], complete: true }
 
-/** The DOM event behind one of React's or R3F's. */
-function unwrap(place: Place): Partial<MouseEvent> {
-  return 'nativeEvent' in place ? (place.nativeEvent as MouseEvent) : place
+/** The DOM event that a place is, or that lies behind one of React's or R3F's. */
+function domEventOf(place: Place): MouseEvent | undefined {
+  if ('nativeEvent' in place) return place.nativeEvent as MouseEvent
+  return 'preventDefault' in place ? (place as MouseEvent) : undefined
+}
+
+/** The event that `onPick` gets for a pick at a plain point. It keeps the point's own fields. */
+function eventAt(place: Place, target: PointerTarget | undefined): MouseEvent {
+  const { left = 0, top = 0 } = target?.canvas?.getBoundingClientRect() ?? {}
+  const onPage = 'clientX' in place ? place : { clientX: left + place.x, clientY: top + place.y }
+  return Object.defineProperties(new MouseEvent('pick', onPage), Object.getOwnPropertyDescriptors(place))
 }
 
 /**
  * The picker that a request is meant for, and the point on its canvas. The picker refuses a bad point.
- * `under` is the surface that a gesture happened on.
+ * `under` is the target that a gesture happened on.
  */
 function locate(scope: Scope, place: Place, under?: PointerTarget): [Picker, CanvasPoint | undefined] {
   const { clientX, clientY, x, y } = (place ?? {}) as MouseEvent
   if (clientX === undefined) return [scope.current()!.picker, { x, y }]
-  const surface = under ?? scope.at({ clientX, clientY }) ?? scope.current()!
-  const { picker } = surface
-  const event = unwrap(place)
+  const target = under ?? scope.at({ clientX, clientY }) ?? scope.current()!
+  const event = domEventOf(place)
   // R3F can map only a whole event through a portal or a pointer lock.
-  return [picker, event.target ? surface.locate(event as MouseEvent) : picker.toCanvas(place as MouseEvent)]
+  return [target.picker, event?.target ? target.locate(event) : target.picker.toCanvas({ clientX, clientY })]
 }
 
 /** Everything under the cursor, up to `depth` hits, as React state. */
@@ -78,7 +89,8 @@ export function useDeepPick<T = unknown>(
           const [picker, point] = locate(scope, place, under)
           return point ? picker.pick({ ...point, ...asked }) : NOTHING
         },
-        ({ hits }) => latest.current.onPick?.(hits as PickHit<T>[], unwrap(place)),
+        ({ hits }) =>
+          latest.current.onPick?.(hits as PickHit<T>[], domEventOf(place) ?? eventAt(place, scope.current())),
       )
       const hits = answer.then((result) => result.hits as PickHit<T>[])
       // `onClick={pick}` drops the promise; its failure is in `error`.
@@ -89,22 +101,27 @@ export function useDeepPick<T = unknown>(
   )
   const pick = useCallback((place: Place) => request(place), [request])
 
-  useEffect(() => {
-    if (!enabled || on === 'hover' || on === 'manual') return undefined
-    return scope.onGesture(on, (event, surface) => void request(event, surface))
-  }, [scope, on, enabled, request])
+  const gesture = enabled && on !== 'hover' && on !== 'manual' ? on : undefined
+  useGesture(scope, gesture, (event, target) => void request(event, target))
+
+  function showHovered(result: Answer, event: MouseEvent): void {
+    requests.set(result.hits.length === 0 && result.complete ? NOTHING : result)
+    guard(
+      () => onPick?.(result.hits as PickHit<T>[], event),
+      (thrown) => requests.set(result, thrown),
+    )
+  }
 
   useHoverListener(scope, {
+    ...askForHits(options),
     enabled: enabled && on === 'hover',
     options,
     shown: value,
-    onResult(result, event) {
-      requests.set(result.hits.length === 0 && result.complete ? NOTHING : result)
-      guard(
-        () => onPick?.(result.hits as PickHit<T>[], event),
-        (thrown) => requests.set(result, thrown),
-      )
+    onAnswer(result, event, isNews) {
+      if (isNews) showHovered(result, event)
+      else keepIfSame(value.hits, result.hits)
     },
+    onLeave: (event) => showHovered(NOTHING, event),
     onError: (failure) => String(failure) !== String(error) && requests.set(NOTHING, failure),
     onStop: requests.clear,
   })

@@ -1,9 +1,8 @@
-import { useRef, useState } from 'react'
 import type { PickOptions } from '../../picking/Picker.ts'
 import type { PickHit } from '../../units/hit.ts'
-import { guard, logFailure } from '../state/failures.ts'
-import { useHoverListener } from '../hover/useHoverListener.ts'
+import { useHoveredHits } from '../hover/useHoveredHits.ts'
 import { useScope } from '../scope/context.ts'
+import { guard } from '../state/failures.ts'
 
 export interface HoverPickOptions<T = unknown> extends Omit<PickOptions, 'depth'> {
   /** False stops the picks and gives null. Default true. */
@@ -12,39 +11,17 @@ export interface HoverPickOptions<T = unknown> extends Omit<PickOptions, 'depth'
   onMove?(this: void, hit: PickHit<T> | null, event: MouseEvent): void
 }
 
-/** The front hit under the pointer, or null. The component renders again only when `hit.key` changes. */
+/** The front hit under the pointer, or null. The component renders again only when the unit or its data changes. */
 export function useHoverPick<T = unknown>({
   enabled = true,
   onMove,
   ...options
 }: HoverPickOptions<T> = {}): PickHit<T> | null {
-  const [hit, setHit] = useState<PickHit<T> | null>(null)
-  const key = useRef<string>(undefined)
-  const failure = useRef<string>(undefined)
-
-  function show(front: PickHit<T> | null): void {
-    if (front?.key === key.current) return
-    key.current = front?.key
-    setHit(front)
-  }
-
-  useHoverListener(useScope('useHoverPick'), {
+  const frontOf = (hits: PickHit[]): PickHit<T> | null => (hits[0] as PickHit<T> | undefined) ?? null
+  const hovered = useHoveredHits(useScope('useHoverPick'), {
     enabled,
     options: { ...options, depth: 1 },
-    shown: hit,
-    onResult({ hits }, event) {
-      const front = (hits[0] as PickHit<T> | undefined) ?? null
-      show(front)
-      guard(() => onMove?.(front, event))
-    },
-    onError(error) {
-      show(null)
-      // The same failure would come back with every move.
-      if (String(error) !== failure.current) logFailure(error)
-      failure.current = String(error)
-    },
-    onStop: () => show(null),
+    onHits: (hits, event) => guard(() => onMove?.(frontOf(hits), event)),
   })
-
-  return hit
+  return frontOf(hovered)
 }

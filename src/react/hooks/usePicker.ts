@@ -5,6 +5,6 @@ import { ProviderContext, useScope } from '../scope/context.ts'
 /** The core picker, with the defaults of its `<Picking>`. Under a `<PickProvider>`, null until the canvas exists. */
 export function usePicker(): Picker | null {
   const { subscribe, current } = useScope('usePicker')
-  const surface = useSyncExternalStore(subscribe, current, current)
-  return useContext(ProviderContext)?.picker ?? surface?.picker ?? null
+  const target = useSyncExternalStore(subscribe, current, current)
+  return useContext(ProviderContext)?.picker ?? target?.picker ?? null
 }

@@ -1,17 +1,14 @@
-import { useEffect, useState } from 'react'
+import { useState } from 'react'
 import type { RegionOptions } from '../../picking/Picker.ts'
 import type { Unit } from '../../units/unit.ts'
-import { checkChoice } from '../state/checkChoice.ts'
-import { guard } from '../state/failures.ts'
-import { startRegionDrag, type Corner, type RegionDrag } from '../input/regionDrag.ts'
+import { regionDrag, type Corner } from '../input/regionDrag.ts'
+import { useDrag } from '../input/useDrag.ts'
 import { useScope } from '../scope/context.ts'
+import { checkChoice } from '../state/checkChoice.ts'
 import { useLatest } from '../state/useLatest.ts'
 import { useRequests } from '../state/useRequests.ts'
 
-export interface RegionPickOptions<T = unknown> extends Pick<
-  RegionOptions,
-  'through' | 'filter' | 'groupBy'
-> {
+export interface RegionPickOptions<T = unknown> extends RegionOptions {
   /** Default `'box'`. */
   shape?: 'box' | 'lasso'
   /** Whether a press of the main button, a finger or a pen starts a region. Default: when Shift is held. */
@@ -27,6 +24,8 @@ export interface RegionPickOptions<T = unknown> extends Pick<
 export interface RegionPick<T = unknown> {
   /** The newest selection. It stays during the next drag. */
   units: Unit<T>[]
+  /** False when the newest selection may lack units, as when `timeLimit` cut the search short. */
+  complete: boolean
   /** The corners of the region being dragged, in CSS pixels from the canvas's top left; else empty. */
   polygon: [x: number, y: number][]
   /** Whether a region is being dragged. */
@@ -39,7 +38,7 @@ export interface RegionPick<T = unknown> {
   clear: () => void
 }
 
-const NO_UNITS: Unit[] = []
+const NOTHING: { units: Unit[]; complete: boolean } = { units: [], complete: true }
 const NO_CORNERS: Corner[] = []
 
 /** Selection by dragging a box or a lasso. Escape cancels a drag. */
@@ -52,43 +51,31 @@ export function useRegionPick<T = unknown>({
   ...options
 }: RegionPickOptions<T> = {}): RegionPick<T> {
   checkChoice('useRegionPick: shape', shape, ['box', 'lasso'])
-  const scope = useScope('useRegionPick')
-  const latest = useLatest({ shape, when, outline, onPick, options })
-  const [{ value, pending, error }, requests] = useRequests(NO_UNITS)
+  const latest = useLatest({ onPick, options })
+  const [{ value, pending, error }, requests] = useRequests(NOTHING)
   const [polygon, setPolygon] = useState(NO_CORNERS)
 
-  useEffect(() => {
-    if (!enabled) return undefined
-    let drag: RegionDrag | undefined
-
-    const stopListening = scope.onPress((event, press) => {
-      drag?.handle(event)
-      const { surface } = press
-      if (event !== press.down || event.button !== 0 || !surface) return
-      guard(() => {
-        if (!latest.current.when(event)) return
-        drag = startRegionDrag(press, surface, {
-          ...latest.current,
-          onChange: (corners) => setPolygon(corners.length > 0 ? corners : NO_CORNERS),
-          onEnd: () => (drag = undefined),
-          onRegion(region, up) {
-            void requests.start(
-              async () => (await surface.picker.pickRegion({ ...latest.current.options, ...region })).units,
-              (units) => latest.current.onPick?.(units as Unit<T>[], up),
-            )
-          },
-        })
+  useDrag(useScope('useRegionPick'), {
+    enabled,
+    claim(down, target) {
+      if (!when(down)) return undefined
+      return regionDrag(down, target, {
+        shape,
+        outline,
+        onChange: (corners) => setPolygon(corners.length > 0 ? corners : NO_CORNERS),
+        onRegion(region, up) {
+          void requests.start(
+            async () => target.picker.pickRegion({ ...latest.current.options, ...region }),
+            ({ units }) => latest.current.onPick?.(units as Unit<T>[], up),
+          )
+        },
       })
-    })
-
-    return () => {
-      stopListening()
-      drag?.cancel()
-    }
-  }, [scope, enabled, latest, requests])
+    },
+  })
 
   return {
-    units: value as Unit<T>[],
+    units: value.units as Unit<T>[],
+    complete: value.complete,
     polygon,
     active: polygon.length > 0,
     pending,

@@ -1,22 +1,32 @@
-import type { PickOptions, PickResult } from '../../picking/Picker.ts'
-import type { PickHit } from '../../units/hit.ts'
+import type { CanvasPoint, Picker } from '../../picking/Picker.ts'
 import type { PointerTarget } from '../scope/PointerTarget.ts'
-import { createFrameGate } from './frameGate.ts'
+import { createHoverScheduler } from './HoverScheduler.ts'
+import { createPickBatch, type PickBatch } from './PickBatch.ts'
 
-export type HoverOptions = PickOptions & { depth: number }
-
-export interface HoverListener {
-  /** The surface, of those that the listener's scope has, that an event on `target` is meant for. */
-  find(event: MouseEvent, target: Element): PointerTarget | undefined
-  options(): HoverOptions
-  onResult(result: Pick<PickResult, 'hits' | 'complete'>, event: MouseEvent): void
+/** A hook that wants an answer about what lies under the pointer. */
+export interface HoverListener<Answer = unknown> {
+  /** The target, of those that the listener's scope has, that an event on `element` is meant for. */
+  find(event: MouseEvent, element: Element): PointerTarget | undefined
+  ask(picker: Picker, point: CanvasPoint, batch: PickBatch): Promise<Answer>
+  isSame(before: Answer, now: Answer): boolean
+  /** `isNews` is false when the pointer stood still and the answer is the same as before. */
+  onAnswer(answer: Answer, event: MouseEvent, isNews: boolean): void
+  onLeave(event: MouseEvent): void
   onError(error: unknown): void
+  /** Gets each move at once, ahead of its answer. */
+  onPoint?(event: MouseEvent): void
+  /** True keeps answering for the place where a finger was lifted. */
+  lingers?: boolean
 }
 
 export interface Hover {
-  listen(listener: HoverListener): () => void
-  /** The pointer is at `event`, over `target`. With no target it has left. */
-  move(event: MouseEvent, target: Element | undefined): void
+  listen<Answer>(listener: HoverListener<Answer>): () => void
+  /** The pointer is at `event`, over `element`. With no element it has left. */
+  move(event: MouseEvent, element: Element | undefined): void
+  /** The finger that was the pointer has left the screen. */
+  lift(): void
+  /** Says that the caller reports moves, until it calls the result. With no reporter, the place is forgotten. */
+  addReporter(): () => void
   /** The answer may have changed for a reason that the scene does not show, such as new options. */
   refresh(): void
 }
@@ -24,122 +34,91 @@ export interface Hover {
 interface Watch {
   listener: HoverListener
   /** What the pointer is over. */
-  surface?: PointerTarget
+  target?: PointerTarget
   /** What the listener was last told. */
-  told?: PickHit[]
+  told?: { answer: unknown }
 }
 
-interface SharedPick {
-  options: HoverOptions
-  members: Watch[]
-}
-
-/** Listeners that agree on these share a pick, which is as deep as the deepest of them asks. */
-const SHARED = ['radius', 'engine', 'filter', 'groupBy', 'timeLimit', 'signal'] as const
-
-function sharePicks(watches: Watch[]): SharedPick[] {
-  const picks: SharedPick[] = []
-  for (const watch of watches) {
-    const options = watch.listener.options()
-    const pick = picks.find((other) => SHARED.every((name) => other.options[name] === options[name]))
-    if (pick) {
-      pick.members.push(watch)
-      pick.options.depth = Math.max(pick.options.depth, options.depth)
-    } else {
-      picks.push({ options: { ...options }, members: [watch] })
-    }
-  }
-  return picks
-}
-
-function sameHits(a: PickHit[], b: PickHit[]): boolean {
-  return a.length === b.length && a.every((hit, i) => hit.key === b[i].key && samePoint(hit, b[i]))
-}
-
-/** Hits from a user's test picker may have no point. */
-function samePoint({ point: a }: Partial<PickHit>, { point: b }: Partial<PickHit>): boolean {
-  return a?.x === b?.x && a?.y === b?.y && a?.z === b?.z
+interface Pointer {
+  event: MouseEvent
+  element: Element | undefined
+  lifted?: boolean
 }
 
 function leave(watch: Watch, event: MouseEvent): void {
   if (!watch.told) return
   watch.told = undefined
-  watch.listener.onResult({ hits: [], complete: true }, event)
+  watch.listener.onLeave(event)
 }
 
-/** Picks under the pointer: at most once a frame, and only while someone listens and something has changed. */
+/** Knows where the pointer is, and keeps its listeners told of what is under it. */
 export function createHover(): Hover {
   const watches = new Set<Watch>()
-  /** For each surface under the pointer, whether its picture has changed since the last call. */
-  let trackers = new Map<PointerTarget, () => boolean>()
-  let pointer: { event: MouseEvent; target: Element | undefined } | undefined
-  let moved = false
-  let stale = false
-  let underWay = 0
-  let skipped = false
+  let pointer: Pointer | undefined
+  let reporters = 0
 
-  const gate = createFrameGate(() => {
-    if (!pointer) return
-    if (stale) route(pointer.event, pointer.target)
-    skipped = underWay > 0
-    if (skipped) return
-    for (const [surface, changed] of trackers) {
-      if (!changed() && !stale) continue
-      const over = [...watches].filter((watch) => watch.surface === surface)
-      for (const shared of sharePicks(over)) void pick(shared, surface, pointer.event, moved)
-    }
-    moved = stale = false
+  const scheduler = createHoverScheduler({
+    targets(stale) {
+      if (stale) watches.forEach(route)
+      return [...new Set([...watches].flatMap((watch) => watch.target ?? []))]
+    },
+    async pick(moved) {
+      const batch = createPickBatch()
+      const answers = [...watches].map((watch) => answer(watch, batch, moved))
+      batch.send()
+      await Promise.all(answers)
+    },
   })
 
-  function route(event: MouseEvent, target: Element | undefined): void {
-    const before = trackers
-    trackers = new Map()
-    for (const watch of watches) {
-      const surface = (watch.surface = target && watch.listener.find(event, target))
-      if (!surface) leave(watch, event)
-      else if (!trackers.has(surface)) trackers.set(surface, before.get(surface) ?? surface.trackChanges())
-    }
-    gate.follow(trackers.size > 0)
+  function route(watch: Watch): void {
+    const { event, element, lifted } = pointer!
+    const isAway = !element || (lifted && !watch.listener.lingers)
+    watch.target = isAway ? undefined : watch.listener.find(event, element)
+    if (!watch.target) leave(watch, event)
   }
 
-  async function pick(
-    { options, members }: SharedPick,
-    surface: PointerTarget,
-    event: MouseEvent,
-    evenIfSame: boolean,
-  ): Promise<void> {
-    const stillWanted = (watch: Watch): boolean => watch.surface === surface && watches.has(watch)
-    underWay++
+  async function answer(watch: Watch, batch: PickBatch, moved: boolean): Promise<void> {
+    const { listener, target } = watch
+    if (!target) return
+    const { event } = pointer!
+    const isWanted = (): boolean => watch.target === target && watches.has(watch)
     try {
-      const point = surface.locate(event)
-      if (!point) return members.forEach((watch) => leave(watch, event))
-      const result = await surface.picker.pick({ ...point, ...options })
-      for (const watch of members.filter(stillWanted)) {
-        const { listener, told } = watch
-        const hits = (watch.told = result.hits.slice(0, listener.options().depth))
-        if (evenIfSame || !told || !sameHits(told, hits)) listener.onResult({ ...result, hits }, event)
-      }
+      const point = target.locate(event)
+      if (!point) return leave(watch, event)
+      const now = await listener.ask(target.picker, point, batch)
+      if (!isWanted()) return
+      const isNews = moved || !watch.told || !listener.isSame(watch.told.answer, now)
+      watch.told = { answer: now }
+      listener.onAnswer(now, event, isNews)
     } catch (error) {
-      for (const watch of members.filter(stillWanted)) {
-        watch.told = undefined
-        watch.listener.onError(error)
-      }
-    } finally {
-      if (--underWay === 0 && skipped && watches.size > 0) gate.request()
+      if (!isWanted()) return
+      watch.told = undefined
+      listener.onError(error)
     }
   }
 
   function refresh(): void {
-    stale = true
-    if (pointer && watches.size > 0) gate.request()
+    if (pointer && watches.size > 0) scheduler.refresh()
   }
 
   return {
     refresh,
-    move(event, target) {
-      pointer = { event, target }
-      moved = true
+    move(event, element) {
+      pointer = { event, element }
+      for (const { listener } of watches) listener.onPoint?.(event)
+      if (watches.size > 0) scheduler.moved()
+    },
+    lift() {
+      if (pointer) pointer.lifted = true
       refresh()
+    },
+    addReporter() {
+      reporters++
+      return () => {
+        if (--reporters > 0 || !pointer) return
+        pointer.element = undefined
+        refresh()
+      }
     },
     listen(listener) {
       const watch: Watch = { listener }
@@ -147,9 +126,7 @@ export function createHover(): Hover {
       refresh()
       return () => {
         watches.delete(watch)
-        if (watches.size > 0) return
-        gate.stop()
-        trackers.clear()
+        if (watches.size === 0) scheduler.stop()
       }
     },
   }

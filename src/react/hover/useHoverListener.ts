@@ -1,46 +1,54 @@
 import { useEffect, useRef } from 'react'
-import type { PickOptions } from '../../picking/Picker.ts'
 import type { Scope } from '../scope/Scope.ts'
 import { useLatest } from '../state/useLatest.ts'
-import type { HoverListener, HoverOptions } from './Hover.ts'
+import type { HoverListener } from './Hover.ts'
 
-interface HoverSubscription extends Pick<HoverListener, 'onResult' | 'onError'> {
+interface HoverSubscription<Answer> extends Omit<HoverListener<Answer>, 'find'> {
   enabled: boolean
-  options: HoverOptions
-  /** The state that the results set. */
+  /** What `ask` depends on. A change asks again. */
+  options: object
+  /** The state that the answers set. */
   shown: unknown
   /** Called when listening ends, so that nothing stays hovered. */
   onStop: () => void
 }
 
-export function useHoverListener(scope: Scope, subscription: HoverSubscription): void {
+function needsNewAnswer<Answer>(before: HoverSubscription<Answer>, now: HoverSubscription<Answer>): boolean {
+  const [old, fresh] = [before.options, now.options] as Record<string, unknown>[]
+  // An inline function or array is new in every render, also in the one that an answer has just caused.
+  const causedByAnswer = before.shown !== now.shown
+  const mayBeInline = (name: string): boolean => old[name] instanceof Object && fresh[name] instanceof Object
+  return Object.keys({ ...old, ...fresh }).some(
+    (name) => !Object.is(old[name], fresh[name]) && !(causedByAnswer && mayBeInline(name)),
+  )
+}
+
+export function useHoverListener<Answer>(scope: Scope, subscription: HoverSubscription<Answer>): void {
   const latest = useLatest(subscription)
-  const { enabled, options, shown } = subscription
+  const { enabled, lingers } = subscription
 
   useEffect(() => {
     if (!enabled) return undefined
     const { onStop } = latest.current
-    const stop = scope.hover.listen({
-      find: scope.at,
-      options: () => latest.current.options,
-      onResult: (result, event) => latest.current.onResult(result, event),
+    const stop = scope.hover.listen<Answer>({
+      find: scope.find,
+      lingers,
+      ask: (...args) => latest.current.ask(...args),
+      isSame: (...args) => latest.current.isSame(...args),
+      onAnswer: (...args) => latest.current.onAnswer(...args),
+      onLeave: (event) => latest.current.onLeave(event),
       onError: (error) => latest.current.onError(error),
+      onPoint: (event) => latest.current.onPoint?.(event),
     })
     return () => {
       stop()
       onStop()
     }
-  }, [scope, enabled, latest])
+  }, [scope, enabled, lingers, latest])
 
   const previous = useRef(subscription)
   useEffect(() => {
-    const before = previous.current
+    if (enabled && needsNewAnswer(previous.current, subscription)) scope.hover.refresh()
     previous.current = subscription
-    const differs = (name: keyof PickOptions): boolean => !Object.is(before.options[name], options[name])
-    // An inline function is new in every render, also in the one that a result has just caused.
-    const newFunction = before.shown === shown && (differs('filter') || differs('groupBy'))
-    if (enabled && (newFunction || differs('depth') || differs('radius') || differs('engine'))) {
-      scope.hover.refresh()
-    }
   })
 }

@@ -1,130 +1,111 @@
-import type { ClientPoint, PointerTarget } from '../scope/PointerTarget.ts'
+import type { PointerTarget } from '../scope/PointerTarget.ts'
+import { distance, type Press, type PressListener } from './Press.ts'
 
 export type Gesture = 'click' | 'dblclick' | 'contextmenu'
 
-/** CSS pixels that a pointer may stray before a press is a drag. */
-const SLOP: Record<string, number> = { mouse: 4, pen: 8, touch: 10 }
 /** Browsers move a tap's click toward the nearest control, by less than this many CSS pixels. */
 const CLICK_REACH = 32
 const LONG_PRESS_MS = 500
 
-/** One button or finger going down, and what has become of it. */
-export interface Press {
-  down: PointerEvent
-  last: PointerEvent
-  /** Absent when the press began on an overlay. */
-  surface: PointerTarget | undefined
-  held: boolean
-  dragged: boolean
-  /** Set by a gesture that has used the press up: nobody gets the click that ends it. */
-  spent: boolean
-  /** A context menu asked for while the button is held, which waits to see whether a drag follows. */
-  menu?: MouseEvent
-}
-
 export interface GestureHost {
-  /** The surface that an event is meant for. */
-  route(event: MouseEvent): PointerTarget | undefined
+  /** The target that an event is meant for. */
+  route(event: MouseEvent, element: Element): PointerTarget | undefined
   wants(gesture: Gesture): boolean
-  emit(gesture: Gesture, event: MouseEvent, surface: PointerTarget): void
+  emit(gesture: Gesture, event: MouseEvent, target: PointerTarget): void
 }
 
 export interface Gestures {
-  handle(event: PointerEvent): void
+  onPress: PressListener
+  /** Takes a `click`, `dblclick` or `contextmenu`. */
+  handle(event: MouseEvent, element: Element): void
   /** Must see a click before any other listener does. */
-  swallowSpentClick(event: MouseEvent): void
-  press(): Press | undefined
-  stop(): void
+  swallowSpentClick: (event: MouseEvent) => void
 }
 
-function distance(a: ClientPoint, b: ClientPoint): number {
-  return Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY)
+/** A finger or a pen's tip, which have no right button. */
+function isContact({ down }: Press): boolean {
+  return (down.pointerType === 'touch' || down.pointerType === 'pen') && down.button === 0
 }
 
 /** Tells clicks, double clicks and context menus from drags, alike for mouse, touch and pen. */
 export function createGestures(host: GestureHost): Gestures {
+  /** The press whose click or context menu has yet to come. */
   let press: Press | undefined
-  let clicked: Press | undefined
-  let timer: ReturnType<typeof setTimeout> | undefined
+  let lastClicked: Press | undefined
+  /** A context menu asked for while the button is held, which waits to see whether a drag follows. */
+  let waitingMenu: MouseEvent | undefined
+  let longPressTimer: ReturnType<typeof setTimeout> | undefined
 
   /** Events from a keyboard or a script follow no press, and an earlier drag must not count against them. */
-  const pressBehind = (event: MouseEvent): Press | undefined =>
-    press && distance(press.last, event) < CLICK_REACH ? press : undefined
+  function pressBehind(event: MouseEvent): Press | undefined {
+    if (!press || (press.held && event.type === 'click')) return undefined
+    return distance(press.last, event) < CLICK_REACH ? press : undefined
+  }
 
-  function emit(gesture: Gesture, event: MouseEvent, behind: Press | undefined): void {
-    const surface = behind ? !behind.dragged && behind.surface : host.route(event)
-    if (surface) host.emit(gesture, event, surface)
+  function emitFor(behind: Press, gesture: Gesture, event: MouseEvent): void {
+    if (behind.target && !behind.dragged) host.emit(gesture, event, behind.target)
+  }
+
+  function emit(gesture: Gesture, event: MouseEvent, element: Element, behind: Press | undefined): void {
+    if (behind) return emitFor(behind, gesture, event)
+    const target = host.route(event, element)
+    if (target) host.emit(gesture, event, target)
   }
 
   /** iOS sends no `contextmenu` for a long press and Android sends its own, so whichever is first counts. */
   function longPress(held: Press): void {
-    if (!held.held || held.dragged || held.spent || !held.surface || !host.wants('contextmenu')) return
+    if (held.dragged || held.spent || !held.target || !host.wants('contextmenu')) return
     held.spent = true
-    emit('contextmenu', held.down, held)
+    emitFor(held, 'contextmenu', held.down)
   }
 
-  function begin(event: PointerEvent): void {
-    if (press?.held && !event.isPrimary && press.down.pointerId !== event.pointerId) {
-      press.dragged = true
-      return
-    }
-    clearTimeout(timer)
-    const surface = host.route(event)
-    press = { down: event, last: event, surface, held: true, dragged: false, spent: false }
-    if (surface && isContact(press)) timer = setTimeout(longPress, LONG_PRESS_MS, press)
-  }
-
-  function advance(event: PointerEvent): void {
-    if (!press?.held || event.pointerId !== press.down.pointerId) return
-    press.last = event
-    press.dragged ||=
-      event.type === 'pointercancel' || distance(press.down, event) > (SLOP[event.pointerType] ?? SLOP.mouse)
-    if (event.type === 'pointermove') return
-    press.held = false
-    clearTimeout(timer)
-    if (press.menu) emit('contextmenu', press.menu, press)
-  }
-
-  function contextMenu(event: MouseEvent): void {
+  function contextMenu(event: MouseEvent, element: Element): void {
     const behind = pressBehind(event)
-    if (!host.wants('contextmenu') || !(behind ? behind.surface : host.route(event))) return
+    if (!host.wants('contextmenu') || !(behind ? behind.target : host.route(event, element))) return
     event.preventDefault()
     // macOS and Linux ask as the button goes down, Windows as it comes up.
     if (!behind?.held) {
-      emit('contextmenu', event, behind)
-      press = undefined
-    } else if (isContact(behind)) longPress(behind)
-    // Safari follows a Ctrl-click's menu with a click.
-    else Object.assign(behind, { menu: event, spent: behind.down.button === 0 })
+      emit('contextmenu', event, element, behind)
+      if (behind) press = undefined
+    } else if (isContact(behind)) {
+      longPress(behind)
+    } else {
+      waitingMenu = event
+      // Safari follows a Ctrl-click's menu with a click.
+      behind.spent ||= behind.down.button === 0
+    }
+  }
+
+  function click(event: MouseEvent, element: Element): void {
+    lastClicked = pressBehind(event)
+    if (!press?.held) press = undefined
+    emit('click', event, element, lastClicked)
+  }
+
+  function doubleClick(event: MouseEvent, element: Element): void {
+    const wasNoClick = lastClicked && (lastClicked.dragged || !lastClicked.target)
+    if (!wasNoClick) emit('dblclick', event, element, undefined)
   }
 
   return {
-    handle(event) {
-      const { type } = event
-      if (type === 'pointerdown') begin(event)
-      else if (type === 'pointermove' || type === 'pointerup' || type === 'pointercancel') advance(event)
-      else if (type === 'contextmenu') contextMenu(event)
-      else if (type === 'dblclick') emit(type, event, clicked?.dragged ? clicked : undefined)
-      else if (type === 'click') {
-        clicked = pressBehind(event)
-        press = undefined
-        emit(type, event, clicked)
-      }
+    onPress(step, stepped) {
+      if (step === 'move') return
+      clearTimeout(longPressTimer)
+      if (step === 'release' && waitingMenu) emitFor(stepped, 'contextmenu', waitingMenu)
+      waitingMenu = undefined
+      if (step !== 'down') return
+      press = stepped
+      if (press.target && isContact(press)) longPressTimer = setTimeout(longPress, LONG_PRESS_MS, press)
+    },
+    handle(event, element) {
+      if (event.type === 'click') click(event, element)
+      else if (event.type === 'dblclick') doubleClick(event, element)
+      else contextMenu(event, element)
     },
     swallowSpentClick(event) {
       if (!pressBehind(event)?.spent) return
       press = undefined
       event.stopPropagation()
     },
-    press: () => press,
-    stop() {
-      clearTimeout(timer)
-      press = clicked = undefined
-    },
   }
-}
-
-/** A finger or a pen's tip, which have no right button. */
-function isContact({ down }: Press): boolean {
-  return (down.pointerType === 'touch' || down.pointerType === 'pen') && down.button === 0
 }

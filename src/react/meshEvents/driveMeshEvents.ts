@@ -1,19 +1,28 @@
 import type { Events, RootStore } from '@react-three/fiber'
+import { restingPointer, rootOf } from '../scope/layer.ts'
 import { logFailure } from '../state/failures.ts'
-import { rootOf } from '../scope/layer.ts'
 import { dispatch } from './dispatch.ts'
-import { isWanted, layerHits, requestFor, type GpuLayer, type LayerHits } from './layerHits.ts'
-import { createMoves } from './moves.ts'
+import { isWanted, mendAim, requestFor, type EventLayer } from './EventLayer.ts'
+import { createEventQueue, type Deliver } from './EventQueue.ts'
+import { layerHits, withMembers, type LayerHits } from './layerHits.ts'
 import type { HandlerName } from './paths.ts'
 
-/** All layers of a canvas get their events through its root's handlers, so they share one set of ours. */
-const drivers = new WeakMap<RootStore, { layers: Set<GpuLayer>; stop: () => void }>()
+interface Driver {
+  /** A layer is listed once for each call that drives it. */
+  layers: EventLayer[]
+  stop: () => void
+}
 
-/** Nothing when the pick fails, as it does while the context is lost: R3F's ray then answers. */
-function pickNow(gpu: GpuLayer, name: HandlerName): LayerHits | undefined {
-  if (!isWanted(gpu, name)) return { drawn: [], byRay: [] }
+/** All layers of a canvas get their events through its root's handlers, so they share one set of ours. */
+const drivers = new WeakMap<RootStore, Driver>()
+
+/** Nothing when no pick can be had, as while the context is lost: R3F's ray then answers. */
+function pickNow(layer: EventLayer, name: HandlerName): LayerHits | undefined {
+  if (!isWanted(layer, name)) return { drawn: [], byRay: [] }
+  if (!layer.target.canPickSync()) return undefined
   try {
-    return layerHits(gpu, name, gpu.surface.picker.pickSync(requestFor(gpu, name)).hits)
+    const { hits } = layer.target.picker.pickSync(requestFor(layer, name))
+    return layerHits(layer, name, withMembers(layer, hits))
   } catch (error) {
     logFailure(error)
     return undefined
@@ -27,47 +36,71 @@ function setHandlers(root: RootStore, handlers: Events): void {
   if (events.connected) events.connect?.(events.connected)
 }
 
-function takeOver(root: RootStore, layers: Set<GpuLayer>): () => void {
+/** R3F does not listen for `pointerover`, which is all that a still pointer gets when the canvas reappears. */
+function onPointerArrival(root: RootStore, listener: (event: PointerEvent) => void): () => void {
+  let source: HTMLElement | undefined
+  function onOver(event: PointerEvent): void {
+    if (event.pointerType !== 'touch') listener(event)
+  }
+  function listenTo(next: HTMLElement | undefined): void {
+    if (next === source) return
+    source?.removeEventListener('pointerover', onOver)
+    source = next
+    source?.addEventListener('pointerover', onOver)
+  }
+  const unsubscribe = root.subscribe((state) => listenTo(state.events.connected))
+  listenTo(root.getState().events.connected)
+  return () => {
+    unsubscribe()
+    listenTo(undefined)
+  }
+}
+
+function takeOver(root: RootStore, layers: EventLayer[]): () => void {
   const plain = root.getState().events.handlers
   if (!plain) return () => {}
+  const gpuLayers = (): EventLayer[] =>
+    [...new Set(layers)].filter((layer) => layer.settings.current.meshEvents === 'gpu')
 
-  function run(name: keyof Events, event: Event, known?: Map<GpuLayer, LayerHits>): void {
-    function hitsOf(gpu: GpuLayer): LayerHits | undefined {
-      const hits = known?.get(gpu) ?? pickNow(gpu, name)
-      if (hits) known?.set(gpu, hits)
-      return hits
+  const deliver: Deliver = (name, event, known) => {
+    function hitsOf(layer: EventLayer): LayerHits | undefined {
+      mendAim(layer, event)
+      if (!known.has(layer)) known.set(layer, pickNow(layer, name))
+      return known.get(layer)
     }
-    dispatch(root, layers, hitsOf, () => plain?.[name](event))
+    dispatch(root, { layers, gpuLayers: gpuLayers(), hitsOf }, () => plain[name](event))
   }
 
-  const moves = createMoves(root, layers, (event, hits) => run('onPointerMove', event, hits))
+  const queue = createEventQueue(root, gpuLayers, deliver)
   const handlers = { ...plain }
   for (const name of Object.keys(plain) as (keyof Events)[]) {
-    handlers[name] = (event) => {
-      if (name === 'onPointerMove') return moves.add(event as PointerEvent)
-      moves.flush()
-      if (name === 'onPointerLeave' || name === 'onPointerCancel') moves.leave()
-      run(name, event)
-    }
+    handlers[name] = (event) => queue.add(name, event as PointerEvent)
   }
   setHandlers(root, handlers)
+  const stopListening = onPointerArrival(root, (event) => queue.rest(event))
+  const resting = restingPointer(root)
+  if (resting) queue.rest(resting)
 
   return () => {
-    moves.stop()
+    stopListening()
+    queue.stop()
     setHandlers(root, plain)
   }
 }
 
-/** Drives a layer's R3F handlers by picks, until the returned function is called. */
-export function driveMeshEvents(gpu: GpuLayer): () => void {
-  const root = rootOf(gpu.layer)
-  const layers = drivers.get(root)?.layers ?? new Set()
-  if (layers.size === 0) drivers.set(root, { layers, stop: takeOver(root, layers) })
-  layers.add(gpu)
+/**
+ * Makes a layer's R3F handlers heed pick options and, under `meshEvents="gpu"`, drives them by picks, until
+ * the returned function is called.
+ */
+export function driveMeshEvents(layer: EventLayer): () => void {
+  const root = rootOf(layer.layer)
+  const layers = drivers.get(root)?.layers ?? []
+  layers.push(layer)
+  if (layers.length === 1) drivers.set(root, { layers, stop: takeOver(root, layers) })
 
   return () => {
-    layers.delete(gpu)
-    if (layers.size > 0) return
+    layers.splice(layers.indexOf(layer), 1)
+    if (layers.length > 0) return
     drivers.get(root)?.stop()
     drivers.delete(root)
   }

@@ -1,23 +1,14 @@
-import type { RootStore } from '@react-three/fiber'
 import type { Intersection, Object3D } from 'three'
-import type { PickRequest } from '../../picking/Picker.ts'
+import type { QueryOptions } from '../../picking/Picker.ts'
 import type { PickHit } from '../../units/hit.ts'
 import { pickOption } from '../../units/pickOptions.ts'
 import { createUnit, type Unit, type UnitIds } from '../../units/unit.ts'
-import { aimedPoint } from '../scope/layer.ts'
-import type { PointerTarget } from '../scope/PointerTarget.ts'
-import type { PickDefaults } from '../scope/withDefaults.ts'
+import { hasHandler, isOnGpuPath, listens, type EventLayer } from './EventLayer.ts'
 import { closest, instanceOf, isUnseen, materialsOf, membersOf, overridesRaycast } from './paths.ts'
 import type { HandlerName } from './paths.ts'
 
-/** A layer whose mesh events are driven by picks. */
-export interface GpuLayer {
-  layer: RootStore
-  surface: PointerTarget
-  settings: { current: PickDefaults & { blockEvents: boolean } }
-}
-
-type EventHit = Intersection & Unit
+/** R3F adds the camera. */
+type EventHit = Omit<PickHit, 'camera'>
 
 export interface LayerHits {
   /** In the picture's order. */
@@ -26,71 +17,34 @@ export interface LayerHits {
   byRay: EventHit[]
 }
 
-/** R3F has no limit on the hits of an event; this is the most that a pick gives. */
-const ALL = 1024
 const FEATURES_PER_MEMBER = 2 ** 24
-const HOVER: HandlerName[] = [
-  'onPointerMove',
-  'onPointerOver',
-  'onPointerEnter',
-  'onPointerOut',
-  'onPointerLeave',
-]
 
-/** As in R3F, a move concerns only the objects with hover handlers, and any other event all with a handler. */
-function listens(node: Object3D, layer: RootStore, name: HandlerName): boolean {
-  const instance = instanceOf(node)
-  if (instance?.root !== layer || !instance.eventCount) return false
-  return name !== 'onPointerMove' || HOVER.some((hover) => instance.handlers[hover])
-}
-
-/** Whether the hits of an event would be used. R3F needs those of presses and clicks for `onPointerMissed`. */
-export function isWanted({ layer }: GpuLayer, name: HandlerName): boolean {
-  const { events, internal } = layer.getState()
-  const onlyIfHandled = name === 'onWheel' || name === 'onPointerUp'
-  return (
-    events.enabled &&
-    internal.interaction.some((node) =>
-      onlyIfHandled ? instanceOf(node)?.handlers[name] : listens(node, layer, name),
-    )
-  )
-}
-
-const hasHandler = (object: Object3D): unknown => closest(object, (node) => instanceOf(node)?.eventCount)
-
-function isOnGpuPath(object: Object3D, layer: RootStore, name: HandlerName): boolean {
-  const { camera, raycaster } = layer.getState()
-  return (
-    Boolean(closest(object, (node) => listens(node, layer, name))) &&
-    object.layers.test(raycaster.layers) &&
-    !overridesRaycast(object) &&
-    !isUnseen(object, camera.layers)
-  )
-}
-
-/** The pick for an event that the layer has been aimed at. */
-export function requestFor({ layer, surface, settings }: GpuLayer, name: HandlerName): PickRequest {
-  return {
-    ...aimedPoint(layer, surface.picker),
-    depth: ALL,
-    filter: (object) =>
-      Boolean(membersOf(object)) ||
-      isOnGpuPath(object, layer, name) ||
-      (settings.current.blockEvents && !hasHandler(object)),
-  }
-}
-
-function unitOf(hit: Intersection & Partial<Unit>, { settings }: GpuLayer): Unit {
+function unitOf(hit: Intersection & Partial<Unit>, groupBy: QueryOptions['groupBy']): Unit {
   const ids: UnitIds = {}
   for (const id of ['instanceId', 'batchId', 'index', 'featureId'] as const) {
     if (hit[id] !== undefined) ids[id] = hit[id]
   }
-  return createUnit(hit.object, ids, settings.current.groupBy?.(hit.object))
+  return createUnit(hit.object, ids, groupBy?.(hit.object))
+}
+
+/** A hit of R3F's ray, with the fields of a pick's. */
+export function asPickHit(hit: Intersection, groupBy: QueryOptions['groupBy']): EventHit {
+  return { ...hit, ...unitOf(hit, groupBy), pixelDistance: 0 }
+}
+
+/** Makes hits on drei's `<Instances>` and `<Points>` name the `<Instance>` or `<Point>`, which has the handlers. */
+export function withMembers({ settings }: EventLayer, picked: PickHit[]): PickHit[] {
+  return picked.map((hit) => {
+    const member = membersOf(hit.object)?.[hit.instanceId ?? hit.index ?? -1]?.current
+    if (!member) return hit
+    const unit = unitOf({ ...hit, object: member }, settings.current.groupBy)
+    return { ...hit, ...unit, data: unit.data ?? hit.data }
+  })
 }
 
 /** R3F's own test, for the objects that no pick answers for. */
-function rayHits(gpu: GpuLayer, name: HandlerName): EventHit[] {
-  const { internal, raycaster, camera } = gpu.layer.getState()
+function rayHits({ layer, settings }: EventLayer, name: HandlerName): EventHit[] {
+  const { internal, raycaster, camera } = layer.getState()
   const hits: Intersection[] = []
   const seen = new Set<Object3D>()
 
@@ -110,12 +64,15 @@ function rayHits(gpu: GpuLayer, name: HandlerName): EventHit[] {
     node.children.forEach(visit)
   }
 
-  for (const node of internal.interaction) if (listens(node, gpu.layer, name)) visit(node)
-  return hits.map((hit) => ({ ...hit, ...unitOf(hit, gpu) }))
+  for (const node of internal.interaction) if (listens(node, layer, name)) visit(node)
+  // R3F hides what is suspended, which must not pass for an invisible hit area.
+  const isSuspended = ({ object }: Intersection): unknown =>
+    closest(object, (node) => instanceOf(node)?.isHidden)
+  return hits.filter((hit) => !isSuspended(hit)).map((hit) => asPickHit(hit, settings.current.groupBy))
 }
 
 /** An object whose `raycast` finds nothing, such as `raycast={() => null}`, has asked to be left out. */
-function blocks({ object }: PickHit, { layer }: GpuLayer): boolean {
+function blocks({ object }: PickHit, { layer }: EventLayer): boolean {
   const { raycaster } = layer.getState()
   if (hasHandler(object) || !object.layers.test(raycaster.layers)) return false
   if (!overridesRaycast(object)) return true
@@ -130,35 +87,33 @@ function isGizmoGrip({ object }: EventHit): boolean {
   return !object.visible && Boolean(object.parent?.children.some(isOnTop))
 }
 
+/** R3F tells hovered things apart by `index` and `instanceId` alone, so `index` stands in for the other ids. */
+function indexForHover({ index, batchId, featureId }: PickHit): number | undefined {
+  if (index !== undefined) return index
+  if (batchId !== undefined && featureId !== undefined) return batchId * FEATURES_PER_MEMBER + featureId
+  return batchId ?? featureId
+}
+
 /** A pick's hits as R3F's events need them, together with those of the objects that keep R3F's ray. */
-export function layerHits(gpu: GpuLayer, name: HandlerName, picked: PickHit[]): LayerHits {
-  const { layer, settings } = gpu
+export function layerHits(eventLayer: EventLayer, name: HandlerName, picked: PickHit[]): LayerHits {
+  const { layer, settings } = eventLayer
   const { scene, raycaster } = layer.getState()
-  const hits: EventHit[] = []
+  const drawn: EventHit[] = []
   let blockedFrom = Infinity
 
-  for (let hit of picked) {
-    const member = membersOf(hit.object)?.[hit.instanceId ?? hit.index ?? -1]?.current
-    if (member) {
-      const unit = unitOf({ ...hit, object: member }, gpu)
-      hit = { ...hit, ...unit, data: unit.data ?? hit.data }
-    }
+  for (const hit of picked) {
     const removed = !closest(hit.object, (node) => node === scene)
     const outOfRange = hit.distance < raycaster.near || hit.distance > raycaster.far
     if (removed || outOfRange || pickOption(hit.object, 'disabled')) continue
 
     if (isOnGpuPath(hit.object, layer, name)) {
-      // R3F tells hovered things apart by `index` and `instanceId` alone.
-      const { batchId, featureId } = hit
-      const both = batchId !== undefined && featureId !== undefined
-      const index = hit.index ?? (both ? batchId * FEATURES_PER_MEMBER + featureId : (batchId ?? featureId))
-      hits.push({ ...hit, index })
-    } else if (settings.current.blockEvents && blocks(hit, gpu)) {
+      drawn.push({ ...hit, index: indexForHover(hit) })
+    } else if (settings.current.blockEvents && blocks(hit, eventLayer)) {
       blockedFrom = hit.distance
       break
     }
   }
 
-  const byRay = rayHits(gpu, name).filter((hit) => hit.distance <= blockedFrom || isGizmoGrip(hit))
-  return { drawn: hits, byRay }
+  const byRay = rayHits(eventLayer, name).filter((hit) => hit.distance <= blockedFrom || isGizmoGrip(hit))
+  return { drawn, byRay }
 }

@@ -1,5 +1,5 @@
 // Which objects a GPU pick answers for, and which keep R3F's ray.
-import type { EventHandlers, Instance } from '@react-three/fiber'
+import type { EventHandlers, Instance, RootStore } from '@react-three/fiber'
 import type { RefObject } from 'react'
 import { BatchedMesh, InstancedMesh, Line, LOD, Mesh, Object3D, Points, SkinnedMesh, Sprite } from 'three'
 import type { Material } from 'three'
@@ -14,6 +14,12 @@ export function instanceOf(object: Object3D): Instance | undefined {
 export function closest(object: Object3D | null, test: (node: Object3D) => unknown): Object3D | undefined {
   for (let node = object; node; node = node.parent) if (test(node)) return node
   return undefined
+}
+
+/** The layer of an object, or of the nearest above it that R3F manages. */
+export function layerOf(object: Object3D): RootStore | undefined {
+  const managed = closest(object, instanceOf)
+  return managed && instanceOf(managed)?.root
 }
 
 /** The `<Instance>`s of drei's `<Instances>`, or the `<Point>`s of its `<Points>`, by number. */

@@ -1,5 +1,8 @@
+import { listenToPage, shadowRootOf } from '../input/listenToPage.ts'
 import type { ClientPoint, PointerTarget } from '../scope/PointerTarget.ts'
-import { addMenuStyle } from './menuStyle.ts'
+import { adoptStyle } from './adoptStyle.ts'
+import { MENU_STYLE } from './menuStyle.ts'
+import { placeBeside } from './placeBeside.ts'
 import { showOverlay } from './showOverlay.ts'
 
 export interface MenuOptions {
@@ -16,6 +19,9 @@ export interface MenuOptions {
 /** CSS pixels between the pointer and the menu, so that a finger does not lift onto a row. */
 const GAP = 4
 
+/** Outside the menu, these close it. `close` is a dialog's. */
+const CLOSING_EVENTS = ['pointerdown', 'wheel', 'close']
+
 /** Input on the menu is not the scene's, even where R3F listens on an ancestor. */
 const CONTAINED = [
   'pointerdown',
@@ -29,10 +35,10 @@ const CONTAINED = [
 ]
 
 /** Opens a menu of plain-text rows, with the roles and keys of the ARIA menu pattern. Returns its `close`. */
-export function openMenu(surface: PointerTarget, options: MenuOptions): () => void {
-  const { document = globalThis.document } = surface
-  const focusedBefore = document.activeElement as HTMLElement | null
-  const removeStyle = addMenuStyle(document)
+export function openMenu(target: PointerTarget, options: MenuOptions): () => void {
+  const { canvas, document = globalThis.document } = target
+  const focusedInScene = canvas && shadowRootOf(canvas)?.activeElement
+  const focusedBefore = (focusedInScene ?? document.activeElement) as HTMLElement | null
 
   const menu = document.createElement('div')
   menu.className = `pick-menu ${options.className ?? ''}`.trim()
@@ -47,6 +53,7 @@ export function openMenu(surface: PointerTarget, options: MenuOptions): () => vo
     return item
   })
   let active = -1
+  let closed = false
 
   function activate(row: number): void {
     if (row === active || row < 0) return
@@ -56,18 +63,13 @@ export function openMenu(surface: PointerTarget, options: MenuOptions): () => vo
   }
 
   function close(row?: number): void {
-    if (!menu.isConnected) return
-    const hadFocus = menu.contains(document.activeElement)
-    document.removeEventListener('pointerdown', closeIfOutside, true)
-    document.removeEventListener('wheel', closeIfOutside, true)
-    removeStyle()
+    if (closed) return
+    closed = true
+    const hadFocus = menu.contains((shadowRootOf(menu) ?? document).activeElement)
+    cleanUps.forEach((cleanUp) => cleanUp())
     menu.remove()
     if (hadFocus) focusedBefore?.focus({ preventScroll: true })
     options.onClose(row)
-  }
-
-  function closeIfOutside(event: Event): void {
-    if (!event.composedPath().includes(menu)) close()
   }
 
   /** The next row whose label starts with a typed letter. */
@@ -89,17 +91,20 @@ export function openMenu(surface: PointerTarget, options: MenuOptions): () => vo
     else return
     event.preventDefault()
   }
+  // Windows asks for its own menu as the key that opened this one comes up.
+  menu.onkeyup = (event) => {
+    if (event.key === 'ContextMenu') event.preventDefault()
+  }
   menu.oncontextmenu = (event) => event.preventDefault()
   for (const type of CONTAINED) menu.addEventListener(type, (event) => event.stopPropagation())
-  document.addEventListener('pointerdown', closeIfOutside, true)
-  document.addEventListener('wheel', closeIfOutside, true)
 
-  showOverlay(menu, surface)
-  const { clientWidth, clientHeight } = document.documentElement
-  const fit = (at: number, size: number, room: number): string =>
-    `${Math.max(0, at + GAP + size <= room ? at + GAP : at - GAP - size)}px`
-  menu.style.left = fit(options.at.clientX, menu.offsetWidth, clientWidth)
-  menu.style.top = fit(options.at.clientY, menu.offsetHeight, clientHeight)
+  showOverlay(menu, canvas)
+  const shadowRoots = [shadowRootOf(menu) ?? []].flat()
+  const cleanUps = [
+    adoptStyle(menu, MENU_STYLE),
+    listenToPage(document, shadowRoots, CLOSING_EVENTS, (_, element) => menu.contains(element) || close()),
+  ]
+  placeBeside(menu, options.at, GAP)
   activate(0)
 
   return () => close()

@@ -13,8 +13,7 @@ const FILL_WINDOW =
   'overflow:hidden;pointer-events:none;z-index:2147483647'
 
 /** The dashed border of a region that is being dragged. */
-export function openOutline(surface: PointerTarget): Outline {
-  const { document = globalThis.document } = surface
+export function openOutline({ canvas, document = globalThis.document }: PointerTarget): Outline {
   const frame = document.createElement('div')
   const svg = frame.appendChild(document.createElementNS(SVG, 'svg'))
   const polygon = svg.appendChild(document.createElementNS(SVG, 'polygon'))
@@ -24,7 +23,7 @@ export function openOutline(surface: PointerTarget): Outline {
   polygon.style.cssText =
     'fill:var(--pick-region-color,#3b9eff);fill-opacity:.15;fill-rule:evenodd;' +
     'stroke:var(--pick-region-color,#3b9eff);stroke-width:1.5;stroke-dasharray:5 3'
-  showOverlay(frame, surface)
+  showOverlay(frame, canvas)
 
   return {
     draw: (corners) => polygon.setAttribute('points', corners.join(' ')),

@@ -12,44 +12,80 @@ export interface ClientPoint {
 export interface PointerTarget {
   picker: Picker
   document: Document | undefined
-  /** Absent for a picker that was handed to `<PickProvider>`. */
+  /** These two are absent for a picker that was handed to `<PickProvider>`. */
   layer?: RootStore
+  canvas?: HTMLCanvasElement
   /** Until the first frame, world matrices are not set. */
   drawn: boolean
-  /** Where several surfaces take an event, the highest gets it. */
+  /** Whether `pickSync` can answer. */
+  canPickSync(): boolean
+  /** Where several targets take an event, the highest gets it. */
   rank(): number
-  /** Whether a point of the page lies in the surface's rectangle. */
+  /** Whether a point of the page lies in the target's rectangle. */
   covers(point: ClientPoint): boolean
   /** Whether an event on this element is meant for the scene, and not for an overlay. */
-  takes(target: Element): boolean
+  takes(element: Element): boolean
+  /** The element that takes the keyboard's focus for it, if any. */
+  focusElement(): HTMLElement | undefined
   /** Where to pick for an event; nothing when a portal declines it. */
   locate(event: MouseEvent): CanvasPoint | undefined
-  /** Returns a function that tells whether the picture may have changed since its previous call. */
-  trackChanges(): () => boolean
+  /** A number that grows whenever the picture may have changed. */
+  revision(): number
 }
 
-const surfaces = new WeakMap<Picker, PointerTarget>()
+/** What a `<Picking>` says about its target, read at each use. */
+export interface TargetSettings {
+  keyboard: boolean
+  canPickSync: boolean
+}
 
-export function layerSurface(layer: RootStore, picker: Picker): PointerTarget {
+const RANKS = { foreignPicker: 0, portal: 1, canvas: 2, view: 3 }
+
+const targets = new WeakMap<Picker, PointerTarget>()
+
+/** Comparing the scene takes a walk, so all who ask within one callback share one comparison. */
+function countRevisions(hasChanged: () => boolean): () => number {
+  let revision = 0
+  let isFresh = false
+  return () => {
+    if (isFresh) return revision
+    isFresh = true
+    queueMicrotask(() => (isFresh = false))
+    return hasChanged() ? ++revision : revision
+  }
+}
+
+export function layerTarget(
+  layer: RootStore,
+  picker: Picker,
+  settings: { current: TargetSettings },
+): PointerTarget {
   const { gl, scene, previousRoot } = layer.getState()
   const canvas = gl.domElement
-  const surface: PointerTarget = {
+  const sceneChanged = trackSceneChanges(gl, scene)
+  const target: PointerTarget = {
     picker,
     layer,
+    canvas,
     document: canvas.ownerDocument,
     drawn: false,
-    rank: () => (trackedElement(layer) ? 3 : previousRoot ? 1 : 2),
+    canPickSync: () => settings.current.canPickSync,
+    rank: () => RANKS[trackedElement(layer) ? 'view' : previousRoot ? 'portal' : 'canvas'],
     covers({ clientX, clientY }) {
       const { left, top, right, bottom } = (trackedElement(layer) ?? canvas).getBoundingClientRect()
       return clientX >= left && clientX < right && clientY >= top && clientY < bottom
     },
-    takes(target) {
+    takes(element) {
       const source: Element | undefined = rootOf(layer).getState().events.connected
-      if (target === canvas || target === source || target === trackedElement(layer)) return true
-      if (!source?.contains(target)) return false
+      if (element === canvas || element === source || element === trackedElement(layer)) return true
+      if (!source?.contains(element)) return false
       // Events fall through a canvas with `pointer-events: none` to its wrappers. A source that lies
       // over the canvas instead, as drei's ScrollControls does, is covered by panes of its own.
-      return source.contains(canvas) ? target.contains(canvas) : target.parentNode === source
+      return source.contains(canvas) ? element.contains(canvas) : element.parentNode === source
+    },
+    focusElement() {
+      if (!settings.current.keyboard) return undefined
+      return previousRoot ? trackedElement(layer) : canvas
     },
     locate(event) {
       // Under pointer lock, and in a portal shown on a texture, only R3F's `compute` knows the place.
@@ -58,27 +94,28 @@ export function layerSurface(layer: RootStore, picker: Picker): PointerTarget {
       if (!remapped) return picker.toCanvas(event)
       return aim(layer, event) ? aimedPoint(layer, picker) : undefined
     },
-    trackChanges() {
-      const changed = trackSceneChanges(gl, scene)
-      return () => changed(layer.getState().camera, previousRoot && viewportOf(layer, picker))
-    },
+    revision: countRevisions(() =>
+      sceneChanged(layer.getState().camera, previousRoot && viewportOf(layer, picker)),
+    ),
   }
-  surfaces.set(picker, surface)
-  return surface
+  targets.set(picker, target)
+  return target
 }
 
-/** The surface of a `<Picking>`'s picker. Any other picker does not tell its canvas, so every canvas is its. */
-export function surfaceOf(picker: Picker): PointerTarget {
+/** The target of a `<Picking>`'s picker. Any other picker does not tell its canvas, so every canvas is its. */
+export function targetOf(picker: Picker): PointerTarget {
   return (
-    surfaces.get(picker) ?? {
+    targets.get(picker) ?? {
       picker,
       document: globalThis.document,
       drawn: true,
-      rank: () => 0,
+      canPickSync: () => false,
+      rank: () => RANKS.foreignPicker,
       covers: () => true,
-      takes: (target) => target.localName === 'canvas',
+      takes: (element) => element.localName === 'canvas',
+      focusElement: () => undefined,
       locate: (event) => picker.toCanvas(event),
-      trackChanges: () => () => false,
+      revision: () => 0,
     }
   )
 }

@@ -17,8 +17,8 @@ export function remappingLayer(layer: RootStore): RootStore | undefined {
 }
 
 /** The element whose rectangle a drei View draws into. A View connects its layer to it. */
-export function trackedElement(layer: RootStore): Element | undefined {
-  const connected: Element | undefined = remappingLayer(layer)?.getState().events.connected
+export function trackedElement(layer: RootStore): HTMLElement | undefined {
+  const connected: HTMLElement | undefined = remappingLayer(layer)?.getState().events.connected
   const { events, gl } = rootOf(layer).getState()
   // Other portals keep the source that the root had when they were made, which wraps the canvas.
   return connected && connected !== events.connected && !connected.contains(gl.domElement)
@@ -34,9 +34,15 @@ export function viewportOf(layer: RootStore, picker: Picker): CanvasRect {
     return { x: 0, y: 0, width, height }
   }
   const { left, top, right, bottom } = tracked.getBoundingClientRect()
-  const { x, y } = picker.toCanvas({ clientX: left, clientY: top })
-  const end = picker.toCanvas({ clientX: right, clientY: bottom })
-  return { x, y, width: end.x - x, height: end.y - y }
+  // CSS may have turned or mirrored the canvas.
+  const a = picker.toCanvas({ clientX: left, clientY: top })
+  const b = picker.toCanvas({ clientX: right, clientY: bottom })
+  return {
+    x: Math.min(a.x, b.x),
+    y: Math.min(a.y, b.y),
+    width: Math.abs(b.x - a.x),
+    height: Math.abs(b.y - a.y),
+  }
 }
 
 export function createLayerPicker(layer: RootStore, scene: Object3D): Picker {
@@ -71,4 +77,18 @@ export function aimedPoint(layer: RootStore, picker: Picker): CanvasPoint {
     x: x + ((1 + pointer.x) / 2) * width + ROUNDING,
     y: y + ((1 - pointer.y) / 2) * height + ROUNDING,
   }
+}
+
+/** Some browsers forget these fields once an event's dispatch is over, and R3F reads them. */
+export function pinFields(event: MouseEvent, names: ('offsetX' | 'offsetY' | 'target')[]): void {
+  for (const name of names) {
+    Object.defineProperty(event, name, { value: event[name], enumerable: true, configurable: true })
+  }
+}
+
+/** R3F's last event, if its mouse or pen is still there. It may have come while the scene was first loading. */
+export function restingPointer(layer: RootStore): PointerEvent | undefined {
+  const event = layer.getState().internal.lastEvent.current
+  if (!event || !('pointerType' in event) || event.pointerType === 'touch') return undefined
+  return (event.target as Element | null)?.matches?.(':hover') ? event : undefined
 }

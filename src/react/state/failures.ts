@@ -19,3 +19,12 @@ export function guard(callback: () => void, onError?: (error: Error) => void): v
     onError?.(asError(error))
   }
 }
+
+/** Like `logFailure`, for a failure that would come back with every move: it is logged once in a row. */
+export function createFailureLog(): (error: unknown) => void {
+  let last: string | undefined
+  return (error) => {
+    if (String(error) !== last) logFailure(error)
+    last = String(error)
+  }
+}
