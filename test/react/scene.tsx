@@ -1,8 +1,8 @@
 // A small canvas at the page's top left, in which one world unit is one CSS pixel.
 import { PickableScene, usePicker } from 'pickable-scene'
 import { useThree } from '@react-three/fiber'
-import { cleanup, render } from '@testing-library/react'
-import { afterEach, beforeEach, expect, vi } from 'vitest'
+import { render } from '@testing-library/react'
+import { expect, vi } from 'vitest'
 import { mouse } from './mouse.ts'
 
 export const SIZE = 200
@@ -12,16 +12,6 @@ export const CAMERA = {
   dpr: 1,
   gl: { antialias: false },
 }
-
-beforeEach(async () => {
-  // State changes come from real input and real frames, which `act` cannot wrap.
-  globalThis.IS_REACT_ACT_ENVIRONMENT = false
-  document.body.style.margin = '0'
-  scrollTo(0, 0)
-  await mouse.move(600, 500)
-})
-
-afterEach(cleanup)
 
 export async function frames(count = 2) {
   for (let frame = 0; frame < count; frame++) await new Promise(requestAnimationFrame)

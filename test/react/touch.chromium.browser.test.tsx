@@ -1,49 +1,11 @@
 import { screen } from '@testing-library/react'
 import { PickMenu, useDeepPick, useHoverPick, useRegionPick } from 'pickable-scene'
 import { describe, expect, test, vi } from 'vitest'
-import { cdp } from 'vitest/browser'
-import { onPage } from './mouse.ts'
+import { DEVICES, stroke, touch } from './devices.ts'
 import { eventually, frames, mountScene, names, probeOf, spyOnPicks, Quad, Stack } from './scene.tsx'
 
-function touch(type, ...points) {
-  const touchPoints = points.map((point, id) => ({ id, x: onPage(...point)[0], y: onPage(...point)[1] }))
-  return cdp().send('Input.dispatchTouchEvent', { type, touchPoints })
-}
-
-function pen(type, point, buttons) {
-  const [x, y] = onPage(...point)
-  return cdp().send('Input.dispatchMouseEvent', {
-    type,
-    x,
-    y,
-    pointerType: 'pen',
-    button: 'left',
-    buttons,
-    clickCount: 1,
-  })
-}
-
-const DEVICES = {
-  touch: {
-    down: (at) => touch('touchStart', at),
-    move: (at) => touch('touchMove', at),
-    up: () => touch('touchEnd'),
-  },
-  pen: {
-    down: (at) => pen('mousePressed', at, 1),
-    move: (at) => pen('mouseMoved', at, 1),
-    up: (at) => pen('mouseReleased', at, 0),
-  },
-}
-
-describe.each(Object.keys(DEVICES))('%s', (pointerType) => {
+describe.each(['touch', 'pen'])('%s', (pointerType) => {
   const device = DEVICES[pointerType]
-
-  async function stroke(start, ...path) {
-    await device.down(start)
-    for (const point of path) await device.move(point)
-    await device.up(path.at(-1) ?? start)
-  }
 
   test('a tap 6 px from a 1 px line hits it with radius 8; hover, click and handler agree', async () => {
     const onClick = vi.fn()
@@ -59,7 +21,7 @@ describe.each(Object.keys(DEVICES))('%s', (pointerType) => {
     await device.down([106, 100])
     await eventually(() => probe.current.hovered?.object.name).toBe('line')
     await device.up([106, 100])
-    await stroke([106, 100])
+    await stroke(device, [106, 100])
     await eventually(() => names(probe.current.hits)).toEqual(['line'])
     expect(onClick.mock.lastCall[0]).toMatchObject({ pointerType, pixelDistance: 6 })
     if (pointerType === 'touch') await eventually(() => probe.current.hovered).toBeNull()
@@ -80,7 +42,7 @@ describe.each(Object.keys(DEVICES))('%s', (pointerType) => {
     const probe = probeOf(() => [useRegionPick({ when: () => true, through: true }), useDeepPick()][0])
     const { picker } = await mountScene([<Stack key="stack" />, <probe.Probe key="probe" />])
     const { pick } = spyOnPicks(picker)
-    await stroke([20, 20], [60, 60], [120, 120], [180, 180])
+    await stroke(device, [20, 20], [60, 60], [120, 120], [180, 180])
     await eventually(() => probe.current.units.length).toBe(3)
     expect(pick).not.toHaveBeenCalled()
   })

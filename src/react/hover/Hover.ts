@@ -13,8 +13,6 @@ export interface HoverListener<Answer = unknown> {
   onAnswer(answer: Answer, event: MouseEvent, isNews: boolean): void
   onLeave(event: MouseEvent): void
   onError(error: unknown): void
-  /** Gets each move at once, ahead of its answer. */
-  onPoint?(event: MouseEvent): void
   /** True keeps answering for the place where a finger was lifted. */
   lingers?: boolean
 }
@@ -23,6 +21,8 @@ export interface Hover {
   listen<Answer>(listener: HoverListener<Answer>): () => void
   /** The pointer is at `event`, over `element`. With no element it has left. */
   move(event: MouseEvent, element: Element | undefined): void
+  /** Calls back with the pointer's place, now if it is known, and at each move ahead of any answer. */
+  onMove(listener: (event: MouseEvent) => void): () => void
   /** The finger that was the pointer has left the screen. */
   lift(): void
   /** Says that the caller reports moves, until it calls the result. With no reporter, the place is forgotten. */
@@ -54,6 +54,7 @@ function leave(watch: Watch, event: MouseEvent): void {
 /** Knows where the pointer is, and keeps its listeners told of what is under it. */
 export function createHover(): Hover {
   const watches = new Set<Watch>()
+  const moveListeners = new Set<(event: MouseEvent) => void>()
   let pointer: Pointer | undefined
   let reporters = 0
 
@@ -104,9 +105,16 @@ export function createHover(): Hover {
   return {
     refresh,
     move(event, element) {
+      // A <Picking> and its provider both report it.
+      if (event === pointer?.event && element === pointer.element) return
       pointer = { event, element }
-      for (const { listener } of watches) listener.onPoint?.(event)
+      for (const listener of moveListeners) listener(event)
       if (watches.size > 0) scheduler.moved()
+    },
+    onMove(listener) {
+      moveListeners.add(listener)
+      if (pointer) listener(pointer.event)
+      return () => void moveListeners.delete(listener)
     },
     lift() {
       if (pointer) pointer.lifted = true

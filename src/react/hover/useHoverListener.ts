@@ -38,7 +38,6 @@ export function useHoverListener<Answer>(scope: Scope, subscription: HoverSubscr
       onAnswer: (...args) => latest.current.onAnswer(...args),
       onLeave: (event) => latest.current.onLeave(event),
       onError: (error) => latest.current.onError(error),
-      onPoint: (event) => latest.current.onPoint?.(event),
     })
     return () => {
       stop()

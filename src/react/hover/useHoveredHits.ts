@@ -17,7 +17,7 @@ export function askForHits(options: HoverOptions): Pick<HoverListener<PickResult
   }
 }
 
-interface HoveredHitsOptions extends Pick<HoverListener, 'lingers' | 'onPoint'> {
+interface HoveredHitsOptions extends Pick<HoverListener, 'lingers'> {
   enabled: boolean
   options: HoverOptions
   /** Gets the live hits of every move, and of every change under a still pointer. */
