@@ -24,10 +24,12 @@ export {
   Picking,
   PickMenu,
   PickProvider,
+  PickTooltip,
   useDeepPick,
   useHoverPick,
   usePicker,
   useRaycast,
   useRegionPick,
+  useSurfaceDrag,
 } from './react/index.ts'
 export { SplatTerrain } from './react/terrain/index.ts'

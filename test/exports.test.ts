@@ -24,12 +24,14 @@ const REACT = [
   'Picking',
   'PickMenu',
   'PickProvider',
+  'PickTooltip',
   'SplatTerrain',
   'useDeepPick',
   'useHoverPick',
   'usePicker',
   'useRaycast',
   'useRegionPick',
+  'useSurfaceDrag',
 ]
 
 test('pickable-scene/core exports these names', () => {

@@ -47,6 +47,7 @@ export type {
   PickEvent,
   PickMenuProps,
   PickProviderProps,
+  PickTooltipProps,
   PickableProps,
   PickableSceneProps,
   PickingProps,
@@ -54,4 +55,7 @@ export type {
   RegionPick,
   RegionPickOptions,
   SplatTerrainProps,
+  SurfaceDrag,
+  SurfaceDragOptions,
+  SurfaceDragState,
 } from 'pickable-scene'
