@@ -20,7 +20,7 @@ const FILES: [string, number | undefined, Reference, HeightmapOptions?][] = [
   ],
   ['white-mountains-513.png', 65535, white16],
   ['white-mountains-513-le.r16', 65535, white16],
-  ['white-mountains-513-be.raw', 65535, white16, { littleEndian: false }],
+  ['white-mountains-513-be.raw', 65535, white16],
   [
     'fuji-terrain-rgb.png',
     undefined,
@@ -62,7 +62,9 @@ const SUITE: [string, ...number[]][] = [
 ]
 for (const [names, white, min, max, mean, holes, ...samples] of SUITE) {
   for (const name of names.split(' ')) {
-    FILES.push([`pngsuite/${name}.png`, white, [[32, 32], [min, max, mean], holes, samples]])
+    // The references are of the grey channel alone, so alpha is told to make no holes.
+    const options = name.includes('4a') ? { noData: NaN } : {}
+    FILES.push([`pngsuite/${name}.png`, white, [[32, 32], [min, max, mean], holes, samples], options])
   }
 }
 
@@ -98,7 +100,7 @@ describe('real elevation files', () => {
     ['srtm-colorado.asc', 71, 92.5],
     ['hugo_site.asc', 10, 10],
     ['hugo_site-nodata.tif', 10, 10],
-    ['sf-elev-float32.tif', 6.722, 6.059],
+    ['sf-elev-float32.tif', 5.318, 4.773],
   ] as const)('%s has cells of %d × %d m', async ([name, x, z]) => {
     expect((await loadHeightmap(`/elevation/${name}`)).cellSize).toEqual(near([x, z], 1))
   })

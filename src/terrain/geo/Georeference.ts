@@ -11,6 +11,14 @@ export interface Georeference {
   geoKeys?: GeoKeys
 }
 
+/** The outer edges of a grid's cells, in the coordinates of its CRS. Scaling a grid down leaves them in place. */
+export interface Extent {
+  west: number
+  south: number
+  east: number
+  north: number
+}
+
 interface Size {
   width: number
   height: number

@@ -1,7 +1,12 @@
 import type { Georeference } from '../geo/Georeference.ts'
+import type { WebTile } from '../geo/webTile.ts'
 
 /** The most samples a heightmap or a biome map may have along one side. */
 export const MAX_SIDE = 8193
+/** The most samples that are decoded in order to be scaled down: a USGS tile of 10812 a side fits. */
+export const MAX_SAMPLES = 2 ** 27
+/** The largest grid of 16-bit samples. */
+export const MAX_HEADERLESS_BYTES = MAX_SIDE ** 2 * 2
 
 /** A grid of heights. One made by hand needs only `width`, `height` and `data`. */
 export interface Heightmap {
@@ -17,7 +22,7 @@ export interface Heightmap {
   max?: number
   /** Whether heights are fractions of an unknown range, 0 to 1, rather than real heights. Default false. */
   normalized?: boolean
-  /** Metres between neighbouring samples, as `[x, z]`. Default: unknown. */
+  /** Metres on the ground between neighbouring samples, as `[x, z]`. Default: unknown. */
   cellSize?: readonly number[]
   /** Where the grid lies. Default: unknown. */
   geo?: Georeference
@@ -48,12 +53,16 @@ export interface HeightmapOptions {
   format?: HeightmapFormat
   /** For images. Default `'gray'`, provided that the image is grey. */
   encoding?: HeightmapEncoding
-  /** Samples in a row of a RAW file. Default: the file is square. */
+  /** Samples in a row of a RAW or `.hgt` file. Default: the file is square. */
   width?: number
-  /** The byte order of a RAW file. Default true. */
+  /** The byte order of a RAW or `.hgt` file. Default: the one that gives smooth ground. */
   littleEndian?: boolean
   /** A value that marks a hole, besides any the file names: as stored, or in metres for an RGB code. Default: none. */
   noData?: number
+  /** The web map tile that the file is, which gives it a size and a place. Default: none. */
+  tile?: WebTile
+  /** The most samples along a side. A larger grid is read from an overview, or scaled down. Default: none. */
+  maxSize?: number
   /** Cancels the load, which rejects with the code `'aborted'`. */
   signal?: AbortSignal
   /** Gets the share of the work that is done, rising from 0 to 1. */

@@ -1,5 +1,6 @@
 import { Line3, Vector3 } from 'three'
-import type { Task } from './Task.ts'
+import type { Steps } from '../../tasks/steps.ts'
+import type { Load } from './Load.ts'
 
 /** Set beside a pixel's 0xRRGGBB if the palette lacks that colour. */
 export const UNKNOWN = 1 << 24
@@ -74,7 +75,7 @@ function unmaskNeighbours(map: PaintedMap, x: number, y: number, found: number[]
 }
 
 /** The id of the closest colour among the nearest pixels that have a palette colour. */
-function settle(map: PaintedMap, x: number, y: number, task: Task): number {
+function settle(map: PaintedMap, x: number, y: number, load: Load): number {
   const colour = map.colours[y * map.width + x] & ~UNKNOWN
   let around = knownAround(map, x, y, 1)
   for (let radius = 2; around.size === 0 && radius <= REACH; radius++) around = knownAround(map, x, y, radius)
@@ -82,7 +83,7 @@ function settle(map: PaintedMap, x: number, y: number, task: Task): number {
   const isPatch = isSolid(map, x, y, 2) && !isMix(colour, knownAround(map, x, y, REACH), MIX_TOLERANCE)
   if (around.size === 0 || isPatch || isSolid(map, x, y, 3)) {
     const hex = `#${colour.toString(16).padStart(6, '0')}`
-    throw task.error(
+    throw load.error(
       'invalid-file',
       `has an area of ${hex} at column ${x}, row ${y}, and its palette lacks that colour. Add it to the palette.`,
     )
@@ -96,16 +97,16 @@ function settle(map: PaintedMap, x: number, y: number, task: Task): number {
  * Gives each anti-aliased pixel the biome of a neighbour. The closest colour of the whole palette would not do:
  * between red and green it may be a brown that belongs elsewhere.
  */
-export async function settleBlends(map: PaintedMap, task: Task): Promise<void> {
+export function* settleBlends(map: PaintedMap, load: Load): Steps<void> {
   const { width, height, colours, data } = map
-  const eachUnknown = async (visit: (x: number, y: number) => void): Promise<void> => {
+  function* eachUnknown(visit: (x: number, y: number) => void): Steps<void> {
     for (let y = 0; y < height; y++) {
       for (let x = 0; x < width; x++) if (colours[y * width + x] >= UNKNOWN) visit(x, y)
-      await task.pause()
+      yield
     }
   }
   const lookalikes: number[] = []
-  await eachUnknown((x, y) => unmaskNeighbours(map, x, y, lookalikes))
+  yield* eachUnknown((x, y) => unmaskNeighbours(map, x, y, lookalikes))
   for (const cell of lookalikes) colours[cell] |= UNKNOWN
-  await eachUnknown((x, y) => (data[y * width + x] = settle(map, x, y, task)))
+  yield* eachUnknown((x, y) => (data[y * width + x] = settle(map, x, y, load)))
 }

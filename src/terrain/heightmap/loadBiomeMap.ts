@@ -1,13 +1,14 @@
 import { Color, LinearSRGBColorSpace } from 'three'
 import { show } from '../../units/PickError.ts'
+import type { Steps } from '../../tasks/steps.ts'
 import { TerrainError } from '../TerrainError.ts'
 import { settleBlends, UNKNOWN, type PaintedMap } from './biomeBlends.ts'
-import { formatOfBytes } from './detectFormat.ts'
-import { openPng } from './formats/png.ts'
+import type { Raster } from './decode/Raster.ts'
 import type { HeightmapSource } from './Heightmap.ts'
-import { InputFile, nameOf } from './InputFile.ts'
-import type { Raster } from './Raster.ts'
-import { Task } from './Task.ts'
+import { formatOfBytes } from './input/detectFormat.ts'
+import { nameOf, withFile } from './input/withFile.ts'
+import { Load } from './Load.ts'
+import { generalWorker } from './worker/workers.ts'
 
 /** A biome map painted as a PNG. */
 export interface BiomeImage {
@@ -37,24 +38,25 @@ function parsePalette(palette: BiomeImage['palette']): Map<number, number> {
   return ids
 }
 
-async function readPaint(raster: Raster, palette: Map<number, number>): Promise<PaintedMap> {
-  const { width, height, channels, white = 255 } = raster
+function* readPaint(raster: Raster, palette: Map<number, number>): Steps<PaintedMap> {
+  const { width, height, channels, samples, mask, white = 255 } = raster
   const colours = new Uint32Array(width * height)
   const data = new Uint16Array(width * height)
   const next = channels < 3 ? 0 : 1
   const toByte = (level: number): number => Math.round((level * 255) / white)
   let last = -1
   let id: number | undefined
-  await raster.read((samples, first, step) => {
-    for (let at = 0, cell = first; at < samples.length; at += channels, cell += step) {
+  const readRow = (first: number): void => {
+    for (let cell = first, at = first * channels; cell < first + width; cell++, at += channels) {
       const colour =
         (toByte(samples[at]) << 16) | (toByte(samples[at + next]) << 8) | toByte(samples[at + 2 * next])
       if (colour !== last) id = palette.get((last = colour))
-      const unpainted = channels % 2 === 0 && samples[at + channels - 1] === 0
+      const unpainted = mask?.[cell] === 0 || (channels % 2 === 0 && samples[at + channels - 1] === 0)
       colours[cell] = id === undefined && !unpainted ? colour | UNKNOWN : colour
       data[cell] = id ?? 0
     }
-  })
+  }
+  for (let row = 0; row < height; row++) yield readRow(row * width)
   return { width, height, colours, data }
 }
 
@@ -65,16 +67,14 @@ export async function loadBiomeMap(
 ): Promise<{ width: number; height: number; data: Uint16Array<ArrayBuffer> }> {
   const ids = parsePalette(palette)
   const name = nameOf(source)
-  const task = new Task(name ? `The biome map "${name}"` : 'The biome map', signal)
-  const file = await InputFile.open(source, task)
-  try {
-    if ((await formatOfBytes(file, task)) !== 'png') {
-      throw task.error('unsupported-format', 'is no PNG. Save it as one, which keeps its colours exact.')
+  const load = new Load(name ? `The biome map "${name}"` : 'The biome map', signal)
+  const raster = await withFile(source, load, {}, async (file) => {
+    if ((await formatOfBytes(file, load)) !== 'png') {
+      throw load.error('unsupported-format', 'is no PNG. Save it as one, which keeps its colours exact.')
     }
-    const map = await readPaint(await openPng(file, task), ids)
-    await settleBlends(map, task)
-    return { width: map.width, height: map.height, data: map.data }
-  } finally {
-    file.close()
-  }
+    return generalWorker.run('raster', { format: 'png', names: [] }, file, load)
+  })
+  const map = await load.run(readPaint(raster, ids))
+  await load.run(settleBlends(map, load))
+  return { width: map.width, height: map.height, data: map.data }
 }

@@ -1,53 +1,59 @@
-import { show } from '../../units/PickError.ts'
-import { TerrainError } from '../TerrainError.ts'
-import { detectFormat } from './detectFormat.ts'
-import { openAsc } from './formats/asc.ts'
-import { openJpeg, openWebp } from './formats/browserImage.ts'
-import { openHgt, openRaw } from './formats/headerless.ts'
-import { openPng } from './formats/png.ts'
-import { openTiff } from './formats/tiff.ts'
+import { checkOptions } from './checkOptions.ts'
+import { rescale } from './decode/Grid.ts'
+import { toHeights, type Heights } from './decode/toHeights.ts'
 import type { HeightmapFormat, HeightmapOptions, HeightmapSource, LoadedHeightmap } from './Heightmap.ts'
-import { InputFile, nameOf } from './InputFile.ts'
-import type { Raster } from './Raster.ts'
-import { Task } from './Task.ts'
-import { toHeightmap } from './toHeightmap.ts'
+import type { ByteSource } from './input/ByteSource.ts'
+import { detectFormat } from './input/detectFormat.ts'
+import { nameOf, withFile } from './input/withFile.ts'
+import { Load } from './Load.ts'
+import { placeHeights } from './placement/placeHeights.ts'
+import { unitOfHeights } from './placement/unitOfHeights.ts'
+import type { DecodingJobs } from './worker/decodingJobs.ts'
+import type { JobRunner } from './worker/JobRunner.ts'
+import { generalWorker, tiffWorker } from './worker/workers.ts'
 
-type Opener = (file: InputFile, task: Task, name: string, options: HeightmapOptions) => Promise<Raster>
+/** The share of the progress that goes to a download, and where decoding ends. */
+const [DOWNLOAD_SHARE, DECODED] = [0.5, 0.99]
 
-const OPENERS: Record<HeightmapFormat, Opener> = {
-  png: openPng,
-  tiff: openTiff,
-  hgt: openHgt,
-  asc: openAsc,
-  raw: openRaw,
-  jpeg: openJpeg,
-  webp: openWebp,
+async function decode(
+  file: ByteSource,
+  names: string[],
+  format: HeightmapFormat,
+  { encoding, width, littleEndian, noData, maxSize }: HeightmapOptions,
+  load: Load,
+): Promise<Heights> {
+  const worker: Pick<JobRunner<DecodingJobs>, 'run'> = format === 'tiff' ? tiffWorker : generalWorker
+  const request = { format, names, width, littleEndian, noData, maxSize }
+  if (typeof encoding !== 'function') return worker.run('heights', { ...request, encoding }, file, load)
+  // A function cannot be posted to a worker.
+  const raster = await worker.run('raster', request, file, load)
+  return load.run(toHeights(raster, { encoding, noData, maxSize }, load))
 }
 
-function checkOptions(options: HeightmapOptions): void {
-  const check = (name: keyof HeightmapOptions, valid: boolean, range: string): void => {
-    if (valid || options[name] === undefined) return
-    throw new TerrainError(
-      'invalid-option',
-      `loadHeightmap: ${name} must be ${range}, not ${show(options[name])}.`,
-    )
-  }
-  const { format = '', encoding = '', width = 0 } = options
-  check('format', Object.hasOwn(OPENERS, format), `one of ${Object.keys(OPENERS).map(show).join(', ')}`)
-  check(
-    'encoding',
-    typeof encoding === 'function' || ['gray', 'terrain-rgb', 'terrarium'].includes(encoding),
-    '"gray", "terrain-rgb", "terrarium" or a function',
+function readHeights(
+  source: HeightmapSource,
+  options: HeightmapOptions,
+  load: Load,
+): Promise<{ heights: Heights; format: HeightmapFormat }> {
+  let downloaded = 0
+  const onProgress = (fraction: number): void => load.report((downloaded = fraction * DOWNLOAD_SHARE))
+  const decoding = new Load(load.subject, load.signal, (fraction) =>
+    load.report(downloaded + (DECODED - downloaded) * fraction),
   )
-  check('width', Number.isInteger(width) && width > 0, 'a whole number of 1 or more')
-  check('littleEndian', typeof options.littleEndian === 'boolean', 'true or false')
-  check('noData', typeof options.noData === 'number', 'a number')
-  check('onProgress', typeof options.onProgress === 'function', 'a function')
+  return withFile(
+    source,
+    load,
+    { inRanges: options.maxSize !== undefined, onProgress },
+    async (file, names) => {
+      const format = await detectFormat(file, names, options, load)
+      return { heights: await decode(file, names, format, options, decoding), format }
+    },
+  )
 }
 
 /**
- * Reads a PNG, GeoTIFF, SRTM `.hgt`, ESRI ASCII grid, RAW, JPEG or WebP file, in slices that leave the page
- * responsive. Files that store real heights give them; grey images and RAW give 0 to 1. Rejects with a
+ * Reads a PNG, GeoTIFF, SRTM `.hgt`, ESRI ASCII grid, RAW, JPEG or WebP file, in a worker where there is one.
+ * Files that store real heights give them in metres; grey images and RAW give 0 to 1. Rejects with a
  * `TerrainError`.
  */
 export async function loadHeightmap(
@@ -55,21 +61,26 @@ export async function loadHeightmap(
   options: HeightmapOptions = {},
 ): Promise<LoadedHeightmap> {
   checkOptions(options)
-  const name = nameOf(source) ?? ''
-  const task = new Task(
+  const name = nameOf(source)
+  const load = new Load(
     name ? `The heightmap "${name}"` : 'The heightmap',
     options.signal,
     options.onProgress,
   )
-  const file = await InputFile.open(source, task)
-  try {
-    const format = await detectFormat(file, name, options, task)
-    const raster = await OPENERS[format](file, task, name, options)
-    task.begin(1)
-    const heightmap = await toHeightmap(raster, options, task)
-    task.finish()
-    return heightmap
-  } finally {
-    file.close()
-  }
+  load.report(0)
+
+  const { heights, format } = await readHeights(source, options, load)
+  const { cellSize, geo, linearUnit, doubt: sizeDoubt } = await placeHeights(heights, format, options.tile)
+  const { metres, doubt: unitDoubt } = await unitOfHeights(heights, linearUnit)
+  await load.run(rescale(heights, metres))
+
+  const { width, height, data, normalized } = heights
+  const [min, max] = [heights.min, heights.max].map((value) => Math.fround(value * metres))
+  const heightmap: LoadedHeightmap = { width, height, data, min, max, normalized }
+  if (cellSize) heightmap.cellSize = cellSize
+  if (geo) heightmap.geo = geo
+  if (sizeDoubt) heightmap.needs = { size: `${load.subject} ${sizeDoubt}` }
+  if (unitDoubt) heightmap.needs = { ...heightmap.needs, heightScale: `${load.subject} ${unitDoubt}` }
+  load.report(1)
+  return heightmap
 }

@@ -22,7 +22,7 @@ const SAVED: Record<string, string> = {
   'with other keys': CLEAN.replace('cellsize', 'byteorder LSBFIRST\ncellsize'),
   'with its keys reversed': HEADER.split('\n').reverse().join('\n') + CLEAN.slice(HEADER.length - 1),
   'with equals signs': CLEAN.replace(/^([a-z_]+) /gim, '$1 = '),
-  'from the centre': CLEAN.replaceAll('corner', 'center'),
+  'from the centre': CLEAN.replaceAll('corner', 'center').replaceAll('00000\n', '00001.25\n'),
   'with dx and dy': CLEAN.replace('cellsize 2.5', 'dx 2.5\ndy 2.5'),
   'with two cell sizes': CLEAN.replace('2.5', '2.5 2.5'),
   'with one value a line': HEADER + CLEAN.slice(HEADER.length).replaceAll(' ', '\n'),
@@ -62,6 +62,7 @@ test.for(Object.keys(SAVED))('a grid %s', async (how) => {
       max: 1660.5,
       normalized: false,
       cellSize: [2.5, 2.5],
+      geo: { crs: undefined, bounds: [500001.25, 4100001.25, 500006.25, 4100003.75] },
     })
   }
 })

@@ -1,11 +1,13 @@
-import { expect, test, vi } from 'vitest'
-import { loadHeightmap } from 'pickable-scene/core'
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { encodeHeightmap, loadHeightmap } from 'pickable-scene/core'
+import { blobSource } from '../../../src/terrain/heightmap/input/ByteSource.ts'
+import { Load } from '../../../src/terrain/heightmap/Load.ts'
+import { JobRunner } from '../../../src/terrain/heightmap/worker/JobRunner.ts'
 import { expectRefusal } from './refusal.ts'
 import { writePng } from './writePng.ts'
 import { writeTiff } from './writeTiff.ts'
 
-/** Taller than one band of the canvas that reads it. */
-const [WIDTH, HEIGHT] = [600, 500]
+const [WIDTH, HEIGHT] = [301, 500]
 const ramp = (_: number, y: number) => [y >> 1, y >> 1, y >> 1]
 
 function paint(colourAt: (x: number, y: number) => number[], type: string, quality = 1) {
@@ -49,26 +51,70 @@ test('a 16-bit PNG keeps every bit, and damage is noticed', async () => {
   await expectRefusal(loadHeightmap(png.with(-17, png.at(-17)! ^ 1)), 'invalid-file', /corrupt/)
 })
 
-test('a TIFF in one large strip is inflated in a worker, or on the page where none may start', async () => {
-  const samples = Float32Array.from({ length: 1024 * 600 }, (_, at) => at / 4)
-  const tiff = await writeTiff({ width: 1024, height: 600, samples, deflate: true })
+test('a WebP is read with no canvas, which some browsers add noise to, and its alpha 0 is a hole', async () => {
+  const canvas = new OffscreenCanvas(2, 1)
+  canvas
+    .getContext('2d')!
+    .putImageData(new ImageData(Uint8ClampedArray.of(0, 0, 0, 0, 128, 7, 64, 255), 2), 0, 0)
+  const blob = await canvas.convertToBlob({ type: 'image/webp', quality: 1 })
+  // With no worker the decoder runs here, where it can be watched.
+  vi.stubGlobal('Worker', undefined)
+  onTestFinished(() => void vi.unstubAllGlobals())
+  const getContext = vi.spyOn(OffscreenCanvas.prototype, 'getContext')
+  expect([...(await loadHeightmap(blob, { encoding: 'terrarium' })).data]).toEqual([NaN, 7.25])
+  expect(getContext).not.toHaveBeenCalled()
+})
+
+test('many tiles share one worker, and those that are aborted leave the others alone', async () => {
+  const tile = (level: number) =>
+    writePng({ width: 1, height: 2, colourType: 2, samples: [128, level, 0, 128, 0, 0] })
+  const tiles = await Promise.all(Array.from({ length: 20 }, (_, level) => tile(level)))
+  const post = vi.spyOn(Worker.prototype, 'postMessage')
+  const controller = new AbortController()
+  const loads = tiles.map((bytes, at) =>
+    loadHeightmap(bytes, { encoding: 'terrarium', signal: at % 2 ? controller.signal : undefined }).then(
+      ({ max }) => max,
+      ({ code }) => code,
+    ),
+  )
+  await vi.waitUntil(() => post.mock.calls.length > 0, { interval: 0, timeout: 30_000 })
+  const late = loadHeightmap(tiles[0], { encoding: 'terrarium', signal: controller.signal })
+  controller.abort()
+  await expectRefusal(late, 'aborted', /aborted/)
+  const outcomes = await Promise.all(loads)
+  outcomes.forEach((outcome, at) => expect(at % 2 ? [at, 'aborted'] : [at]).toContain(outcome))
+  expect(new Set(post.mock.contexts).size).toBe(1)
+  expect(tiles[0].length).toBeGreaterThan(0)
+})
+
+test('a large file is fed to the worker in parts, and an abort ends its worker', async () => {
+  const samples = Float32Array.from({ length: 1024 * 600 }, (_, at) => at / 64)
+  const tiff = await writeTiff({ width: 1024, height: 600, samples })
   const firstWrong = async () =>
     (await loadHeightmap(tiff)).data.findIndex((value, at) => value !== samples[at])
+  expect(await firstWrong()).toBe(-1)
 
-  const post = vi.spyOn(Worker.prototype, 'postMessage')
   const terminate = vi.spyOn(Worker.prototype, 'terminate')
-  expect(await firstWrong()).toBe(-1)
-  expect([post.mock.calls.length, terminate.mock.calls.length]).toEqual([1, 1])
-
   const controller = new AbortController()
-  post.mockImplementationOnce(() => controller.abort())
+  vi.spyOn(Worker.prototype, 'postMessage').mockImplementationOnce(() => controller.abort())
   await expectRefusal(loadHeightmap(tiff, { signal: controller.signal }), 'aborted', /aborted/)
-  expect(terminate).toHaveBeenCalledTimes(2)
-
-  const policy = Object.assign(document.createElement('meta'), {
-    httpEquiv: 'Content-Security-Policy',
-    content: "worker-src 'none'",
-  })
-  document.head.append(policy)
+  expect(terminate).toHaveBeenCalled()
   expect(await firstWrong()).toBe(-1)
+})
+
+test('a job runs on the page if its worker cannot start', async () => {
+  const runner = new JobRunner(
+    async () => ({ startWorker: () => new Worker('/no-such-worker.js', { type: 'module' }) }),
+    async () => ({ jobs: { size: async (_: null, file) => ({ bytes: file.size }) } }),
+  )
+  const load = new Load('The file')
+  expect(await runner.run('size', null, blobSource(new Blob(['abc']), load), load)).toEqual({ bytes: 3 })
+})
+
+test('a File from an iframe, and a PNG from encodeHeightmap, are read', async () => {
+  const frame = document.body.appendChild(document.createElement('iframe'))
+  const png = await encodeHeightmap({ width: 2, height: 1, data: [5, 9] }, 'png')
+  const file = new (frame.contentWindow as typeof window).File([png], 'a.png')
+  expect([...(await loadHeightmap(file)).data]).toEqual([0, 1])
+  frame.remove()
 })

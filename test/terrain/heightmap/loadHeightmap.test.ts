@@ -1,9 +1,8 @@
 import { once } from 'node:events'
-import { createServer, type RequestListener } from 'node:http'
-import type { AddressInfo } from 'node:net'
-import { expect, onTestFinished, test } from 'vitest'
+import { expect, test } from 'vitest'
 import { loadHeightmap } from 'pickable-scene/core'
 import { expectRefusal } from './refusal.ts'
+import { serve } from './serve.ts'
 import { compress, join, writePng } from './writePng.ts'
 import { TAG, writeTiff } from './writeTiff.ts'
 
@@ -11,19 +10,16 @@ const text = (content: string) => new TextEncoder().encode(content)
 const png = await writePng({ width: 2, height: 1, samples: [0, 255] })
 const grid = text(`ncols 400\nnrows 400\n${'1234.5 '.repeat(160_000)}`)
 
-async function serve(listener: RequestListener) {
-  const server = createServer(listener).listen(0, '127.0.0.1')
-  onTestFinished(() => server.close().closeAllConnections())
-  await once(server, 'listening')
-  return `http://127.0.0.1:${(server.address() as AddressInfo).port}`
-}
-
 test('every kind of source gives the same heights, and is left as it was', async () => {
   const origin = await serve((_, response) => response.end(png))
   const padded = join([[1, 2, 3], png, [4]])
   const blobUrl = URL.createObjectURL(new Blob([png]))
   const dataUrl = `data:;base64,${Buffer.from(png).toString('base64')}`
+  const shared = new SharedArrayBuffer(png.length)
+  new Uint8Array(shared).set(png)
   const sources = [
+    shared as never,
+    new Uint8Array(shared),
     png,
     png.buffer,
     Buffer.from(png),
@@ -47,6 +43,25 @@ test('a query neither hides the ending nor shows in a message', async () => {
   const origin = await serve((_, response) => response.end(Uint8Array.of(1, 159)))
   expect((await loadHeightmap(`${origin}/N44W072.HGT?v=1.png#top`)).max).toBe(415)
   await expectRefusal(loadHeightmap(`${origin}/a.png?token=secret`), 'invalid-file', /^(?!.*secret).*a\.png/)
+})
+
+test('a redirect or Content-Disposition gives a file its name', async () => {
+  const origin = await serve((request, response) => {
+    if (request.url === '/moved') return response.writeHead(302, { Location: '/N44W072.hgt' }).end()
+    if (request.url === '/get.php')
+      response.setHeader('Content-Disposition', 'attachment; filename="N44W072.hgt"')
+    response.end(new Uint8Array(18))
+  })
+  for (const path of ['/moved', '/get.php']) {
+    expect((await loadHeightmap(origin + path)).geo).toEqual({ crs: 'EPSG:4326', bounds: [-72, 44, -71, 45] })
+  }
+})
+
+test('a large file of no known format is refused from its first bytes', async () => {
+  const origin = await serve((_, response) =>
+    response.writeHead(200, { 'Content-Length': 1.9e9 }).write(new Uint8Array(20_000).fill(7)),
+  )
+  await expectRefusal(loadHeightmap(`${origin}/download`), 'unsupported-format', /no known format/)
 })
 
 test('a download that is compressed or of unknown length arrives whole', async () => {
@@ -124,6 +139,11 @@ test.for([
   [{ width: 1.5 }, /width must be/],
   [{ littleEndian: 'no' }, /littleEndian must be/],
   [{ noData: '0' }, /noData must be/],
+  [{ nodata: 1 }, /no field "nodata".*noData/],
+  [null, /options must be an object/],
+  [{ signal: 1 }, /signal must be/],
+  [{ maxSize: 1 }, /maxSize must be/],
+  [{ tile: { z: 1, x: 2, y: 0 } }, /tile\.x must be.*0 to 1/],
 ] as const)('the option %o is refused', async ([options, message]) => {
   await expectRefusal(loadHeightmap(png, options as never), 'invalid-option', message)
 })

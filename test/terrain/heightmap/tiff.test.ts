@@ -1,17 +1,16 @@
-import { expect, test, vi } from 'vitest'
+import { expect, test } from 'vitest'
 import { loadHeightmap } from 'pickable-scene/core'
 import { seeded } from '../../support/random.ts'
 import { expectRefusal } from './refusal.ts'
-import { georeference, KEY, TAG, writeTiff, type TiffImage, type TiffType } from './writeTiff.ts'
+import { georeference, TAG, writeTiff, type TiffImage, type TiffType } from './writeTiff.ts'
 
 const square = { width: 2, height: 2, samples: [10, 20, 30, 40] }
 const load = async (image: Partial<TiffImage>, options = {}) =>
   loadHeightmap(await writeTiff({ ...square, ...image }), options)
 const heights = async (image: Partial<TiffImage>, options = {}) => [...(await load(image, options)).data]
-const near = (values: number[]) => values.map((value) => expect.closeTo(value, 2))
 const metadata = (items: Record<string, string>) => ({
   [TAG.metadata]: `<GDALMetadata>${Object.entries(items)
-    .map(([name, value]) => `<Item name="${name}" sample="0">${value}</Item>`)
+    .map(([name, value]) => `<Item name="${name}" sample="0" role="${name.toLowerCase()}">${value}</Item>`)
     .join('')}</GDALMetadata>`,
 })
 
@@ -138,37 +137,18 @@ test('alpha, a mask and sparse blocks make holes, and overviews are passed over'
     NaN,
     40,
   ])
+  expect((await loadHeightmap(await writeTiff([square, overview, mask]))).data[2]).toBe(NaN)
   expect([...(await loadHeightmap(await writeTiff([square, overview]))).data]).toEqual(square.samples)
   const sparse = { samples: [0, 0, 5, 6], rowsPerStrip: 1, sparse: 0 }
   expect(await heights({ ...sparse, tags: { [TAG.noData]: 'nan' } })).toEqual([NaN, NaN, 5, 6])
   expect(await heights(sparse)).toEqual([0, 0, 5, 6])
 })
 
-test('degrees become metres at the middle of the grid', async () => {
-  // A degree at 60° on WGS 84 is 55,800 m east and 111,412 m north.
-  const { cellSize } = await load({ tags: georeference([0.0001, 0.0001], { [KEY.model]: 2 }, 60.0001) })
-  expect(cellSize).toEqual(near([5.58, 11.141]))
-})
-
-test('feet become metres, with a warning if the unit of the heights is not named', async () => {
-  const warn = vi.spyOn(console, 'warn').mockImplementation(() => {})
-  const inFeet = (keys = {}, tags = {}) =>
-    load({
-      tags: { ...georeference([10, 10], { [KEY.model]: 1, [KEY.linearUnits]: 9003, ...keys }), ...tags },
-    })
-  const converted = { max: expect.closeTo(12.192, 3), cellSize: near([3.048, 3.048]) }
-  expect(await inFeet({ [KEY.verticalUnits]: 9002 })).toMatchObject(converted)
-  expect(await inFeet({ [KEY.verticalSystem]: 6360 })).toMatchObject(converted)
-  expect(await inFeet({}, metadata({ UNITTYPE: 'US survey foot' }))).toMatchObject(converted)
-  expect(warn).not.toHaveBeenCalled()
-  expect(await inFeet()).toMatchObject({ ...converted, max: 40 })
-  expect(warn).toHaveBeenCalledExactlyOnceWith(expect.stringContaining('heightScale: 0.3048'))
-  warn.mockRestore()
-})
-
 test('scale and offset apply after no data', async () => {
   const tags = { ...metadata({ SCALE: '0.5', OFFSET: '-100' }), [TAG.noData]: '20' }
   expect(await heights({ type: 'Uint16', tags })).toEqual([-95, NaN, -85, -80])
+  const mapScale = '<GDALMetadata><Item name="SCALE" sample="0">24000</Item></GDALMetadata>'
+  expect(await heights({ tags: { [TAG.metadata]: mapScale } })).toEqual(square.samples)
 })
 
 test('row 0 is north and column 0 west, however the file runs', async () => {
@@ -184,7 +164,26 @@ test('row 0 is north and column 0 west, however the file runs', async () => {
     cellSize: [2, 3],
   })
   expect(await heights({ tags: matrix(-2, -3) })).toEqual([20, 10, 40, 30])
-  expect(await heights({ tags: georeference([2, -3]) })).toEqual([30, 40, 10, 20])
+  // GDAL takes a negative ScaleY for a mistake.
+  expect(await heights({ tags: georeference([2, -3]) })).toEqual([10, 20, 30, 40])
+})
+
+test('a grid turned by a right angle is turned back, and any other angle is refused', async () => {
+  const turned = (a: number, b: number, c: number, d: number) =>
+    load({
+      width: 3,
+      samples: [1, 2, 3, 4, 5, 6],
+      tags: { [TAG.matrix]: Float64Array.of(a, b, 0, 500, c, d, 0, 900, 0, 0, 0, 0, 0, 0, 0, 1) },
+    })
+  // Columns run north and rows east.
+  expect(await turned(0, 2, 4, 0)).toMatchObject({
+    width: 2,
+    data: Float32Array.of(3, 6, 2, 5, 1, 4),
+    cellSize: [2, 4],
+    geo: { bounds: [501, 902, 503, 910] },
+  })
+  expect((await turned(0, -2, -4, 0)).data).toEqual(Float32Array.of(4, 1, 5, 2, 6, 3))
+  await expectRefusal(turned(2, 1, 1, -2), 'unsupported-format', /rotated.*gdalwarp/)
 })
 
 test('a TIFF cut anywhere is refused as truncated', async () => {
@@ -207,11 +206,6 @@ test('what cannot be read is named', async () => {
     /compression 34925/,
   )
   await expectRefusal(load({ tags: { [TAG.photometric]: [5] } }), 'unsupported-format', /CMYK/)
-  await expectRefusal(
-    load({ type: 'Float64', deflate: true, predictor: 2 }),
-    'unsupported-format',
-    /predictor 2/,
-  )
   await expectRefusal(load({ samples: [NaN, NaN, NaN, NaN] }), 'invalid-file', /every sample/)
 })
 

@@ -12,6 +12,10 @@ export interface PngSpec {
   /** The most bytes in one IDAT. */
   split?: number
   chunks?: Record<string, number[]>
+  /** Bytes after the zlib stream. */
+  spare?: number[]
+  /** How many bytes of the last rows to leave out. */
+  shortBy?: number
 }
 
 export const CHANNELS: Record<number, number> = { 0: 1, 2: 3, 3: 1, 4: 2, 6: 4 }
@@ -93,7 +97,8 @@ export async function writePng(spec: PngSpec): Promise<Uint8Array<ArrayBuffer>> 
       above = bytes
     }
   }
-  const data = await compress(join(lines))
+  const rows = join(lines)
+  const data = join([await compress(rows.subarray(0, rows.length - (spec.shortBy ?? 0))), spec.spare ?? []])
   return join([
     [0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a],
     chunk('IHDR', [...uint32(width), ...uint32(height), depth, colourType, 0, 0, interlaced ? 1 : 0]),

@@ -32,12 +32,15 @@ export const TAG = {
   orientation: 274,
   colourMap: 320,
   extraSamples: 338,
+  pixelScale: 33550,
+  tiePoint: 33922,
   matrix: 34264,
   metadata: 42112,
   noData: 42113,
 }
 export const KEY = {
   model: 1024,
+  geographic: 2048,
   projected: 3072,
   linearUnits: 3076,
   verticalSystem: 4096,

@@ -1,6 +1,7 @@
-import type { InputFile } from '../InputFile.ts'
-import type { Raster, RunSink } from '../Raster.ts'
-import type { Task } from '../Task.ts'
+import type { Steps } from '../../../tasks/steps.ts'
+import { checkSize, reportDecoded, type Decoder } from '../decode/Raster.ts'
+import { readAll } from '../input/ByteSource.ts'
+import type { Load } from '../Load.ts'
 import { parseAscHeader, type AscHeader } from './ascHeader.ts'
 import { CommaEvidence, isSeparator, parseValue } from './ascValues.ts'
 
@@ -24,23 +25,20 @@ function wordAt(bytes: Uint8Array, start: number, end: number): string {
 
 /**
  * Reads the values of an ESRI ASCII grid as a stream of words: line ends need not match rows. It works on bytes,
- * because collecting the decoded text of a large file stalls the page.
+ * because a large file's text is longer than a string may be.
  */
 class AscScanner {
+  readonly values: Float32Array<ArrayBuffer>
   private readonly header: AscHeader
-  private readonly sink: RunSink
-  private readonly task: Task
-  private readonly row: Float64Array
+  private readonly load: Load
   private readonly commas: CommaEvidence
-  private column = 0
-  private rows = 0
+  private count = 0
   private line = 1
 
-  constructor(header: AscHeader, sink: RunSink, task: Task) {
+  constructor(header: AscHeader, load: Load) {
     this.header = header
-    this.sink = sink
-    this.task = task
-    this.row = new Float64Array(header.width)
+    this.load = load
+    this.values = new Float32Array(header.width * header.height)
     this.commas = new CommaEvidence(header.decimalComma)
   }
 
@@ -79,16 +77,16 @@ class AscScanner {
 
   finish(): void {
     const { width, height } = this.header
-    if (this.rows < height) {
-      const found = `it has ${this.rows * width + this.column} values`
-      throw this.task.error(
+    if (this.count < this.values.length) {
+      const found = `it has ${this.count} values`
+      throw this.load.error(
         'invalid-file',
         `is truncated, or has empty cells: ${found}, but ncols × nrows is ${width} × ${height} = ${width * height}.`,
       )
     }
     const { ambiguous } = this.commas
     if (!ambiguous) return
-    throw this.task.error(
+    throw this.load.error(
       'invalid-file',
       `has "${ambiguous.word}" on line ${ambiguous.line}, whose comma could mark decimals or thousands. ` +
         'Save it with decimal points and no thousands separators.',
@@ -96,7 +94,7 @@ class AscScanner {
   }
 
   private notNumber(word: string): Error {
-    return this.task.error(
+    return this.load.error(
       'invalid-file',
       `has ${JSON.stringify(word.slice(0, 40))} on line ${this.line}, which is neither a plain number nor its NODATA_value.`,
     )
@@ -111,39 +109,41 @@ class AscScanner {
   }
 
   private add(value: number): void {
-    const { width, height } = this.header
-    if (this.rows === height) {
-      throw this.task.error(
+    if (this.count === this.values.length) {
+      const { width, height } = this.header
+      throw this.load.error(
         'invalid-file',
         `has more values than ncols × nrows = ${width} × ${height}, from line ${this.line} on. Check its header.`,
       )
     }
-    this.row[this.column++] = value
+    this.values[this.count++] = value
     if (Math.abs(value) >= 1000) this.commas.decimal = true
-    if (this.column < width) return
-    this.sink(this.row, this.rows++ * width, 1)
-    this.column = 0
   }
 }
 
-export async function openAsc(file: InputFile, task: Task): Promise<Raster> {
-  const header = parseAscHeader(new TextDecoder().decode(await file.read(0, HEADER_BYTES)), task)
-  const { width, height, cellSize, noData } = header
-  const bytes = await file.readAll()
+function* scanAll(bytes: Uint8Array, header: AscHeader, load: Load): Steps<Float32Array<ArrayBuffer>> {
+  const scanner = new AscScanner(header, load)
+  for (let at = 0; at <= bytes.length; at = scanner.scan(bytes, at))
+    yield reportDecoded(load, at / bytes.length)
+  scanner.finish()
+  return scanner.values
+}
+
+export const decodeAsc: Decoder = async (file, options, load) => {
+  const header = parseAscHeader(new TextDecoder().decode(await file.read(0, HEADER_BYTES)), load)
+  const { width, height, noData, facts } = header
+  checkSize(width, height, options, load)
+  const bytes = await readAll(file, load)
   if (bytes.length < width * height * 2) {
-    throw task.truncated(`${bytes.length} bytes cannot hold ${width} × ${height} values`)
+    throw load.truncated(`${bytes.length} bytes cannot hold ${width} × ${height} values`)
   }
   return {
     width,
     height,
     channels: 1,
+    samples: await load.run(scanAll(bytes, header, load)),
     measured: true,
     noData: Number.isNaN(noData) ? undefined : noData,
-    cellSize,
-    async read(sink) {
-      const scanner = new AscScanner(header, sink, task)
-      for (let at = 0; at <= bytes.length; at = scanner.scan(bytes, at)) await task.pause(at / bytes.length)
-      scanner.finish()
-    },
+    facts,
   }
 }

@@ -1,12 +1,11 @@
-import { checkSize } from '../Raster.ts'
-import type { Task } from '../Task.ts'
+import type { Facts } from '../decode/Raster.ts'
+import type { Load } from '../Load.ts'
 import { commasSeparate, parseValue } from './ascValues.ts'
-import { degreesToMetres } from './degrees.ts'
 
 export interface AscHeader {
   width: number
   height: number
-  cellSize?: [number, number]
+  facts: Facts
   noData?: number
   /** The no-data marker as spelled, which need not be a number. */
   noDataWord?: string
@@ -16,13 +15,15 @@ export interface AscHeader {
   lines: number
 }
 
-type Key = 'ncols' | 'nrows' | 'x' | 'y' | 'cell' | 'dx' | 'dy' | 'noData'
+type Key = 'ncols' | 'nrows' | 'west' | 'south' | 'xCentre' | 'yCentre' | 'cell' | 'dx' | 'dy' | 'noData'
 
 const KEYS: [RegExp, Key][] = [
   [/^ncols$/, 'ncols'],
   [/^nrows$/, 'nrows'],
-  [/^xll(corner|center|centre)$/, 'x'],
-  [/^yll(corner|center|centre)$/, 'y'],
+  [/^xllcorner$/, 'west'],
+  [/^yllcorner$/, 'south'],
+  [/^xllcent(er|re)$/, 'xCentre'],
+  [/^yllcent(er|re)$/, 'yCentre'],
   [/^cellsize$/, 'cell'],
   [/^(dx|xdim|xcellsize|cellsizex)$/, 'dx'],
   [/^(dy|ydim|ycellsize|cellsizey)$/, 'dy'],
@@ -33,23 +34,18 @@ const KEYS: [RegExp, Key][] = [
 const ENTRY =
   /^[\s"]*((?:no data|[a-z_-]+)(?: value)?)[\s"=:;,|]+([^\s";|]*[^\s";|,])(?:[\s";|]+([\d.][\d.,]*))?/i
 
-/**
- * The format names no unit. Coordinates that could be longitudes and latitudes are taken for them if the cells
- * are too fine to be metres, or go round the globe. A grid at 0, 0 is more likely local, so it must be finer.
- */
-function toMetres(
-  cell: [number, number],
-  x: number,
-  y: number,
-  width: number,
-  height: number,
-): [number, number] {
-  const [dx, dy] = cell
-  const onGlobe =
-    x >= -180 - dx && x + (width - 1) * dx <= 360 && y >= -90 - dy && y + (height - 1) * dy <= 90
-  const fine = dy < (x === 0 && y === 0 ? 0.005 : 0.1)
-  const global = y < -50 && Math.abs(width * dx - 360) <= dx
-  return onGlobe && (fine || global) ? degreesToMetres(dx, dy, y + (height * dy) / 2) : cell
+function factsOf(number: (key: Key) => number | undefined, width: number, height: number, load: Load): Facts {
+  const dx = number('dx') ?? number('cell') ?? number('dy')
+  if (dx === undefined) return {}
+  const dy = Math.abs(number('dy') ?? number('cell') ?? dx)
+  if (!(dx > 0 && dy > 0)) {
+    throw load.error('invalid-file', `has a cellsize of ${Math.min(dx, dy)}, which must be above 0.`)
+  }
+  const west = number('west') ?? (number('xCentre') ?? NaN) - dx / 2
+  const south = number('south') ?? (number('yCentre') ?? NaN) - dy / 2
+  const unplaced = Number.isNaN(west + south)
+  const [x, y] = unplaced ? [0, 0] : [west, south]
+  return { extent: { west: x, south: y, east: x + width * dx, north: y + height * dy }, unplaced }
 }
 
 /** The header's values by key, and the index of the line that ends it. */
@@ -73,7 +69,7 @@ function readEntries(lines: string[]): { words: Map<Key, string>; firstRow: numb
 }
 
 /** Reads the header from the start of an ESRI ASCII grid. Titles, comments and unknown keys are passed over. */
-export function parseAscHeader(text: string, task: Task): AscHeader {
+export function parseAscHeader(text: string, load: Load): AscHeader {
   const lines = text.split(/\r\n|\r|\n/)
   const { words, firstRow } = readEntries(lines)
 
@@ -82,29 +78,21 @@ export function parseAscHeader(text: string, task: Task): AscHeader {
     if (word === undefined) return undefined
     const value = parseValue(word) ?? NaN
     if (Number.isFinite(value)) return value
-    throw task.error('invalid-file', `has ${JSON.stringify(word)} in its header where a number belongs.`)
+    throw load.error('invalid-file', `has ${JSON.stringify(word)} in its header where a number belongs.`)
   }
   const [width, height] = [number('ncols'), number('nrows')]
   if (width === undefined || height === undefined) {
-    throw task.error(
+    throw load.error(
       'invalid-file',
       `has no ${width === undefined ? 'ncols' : 'nrows'} line: it is truncated, or no ESRI ASCII grid.`,
     )
-  }
-  checkSize(width, height, task)
-
-  const dx = number('dx') ?? number('cell') ?? number('dy')
-  const cell =
-    dx === undefined ? undefined : ([dx, Math.abs(number('dy') ?? number('cell') ?? dx)] as [number, number])
-  if (cell && !(cell[0] > 0 && cell[1] > 0)) {
-    throw task.error('invalid-file', `has a cellsize of ${Math.min(...cell)}, which must be above 0.`)
   }
   const noDataWord = words.get('noData')
   const noData = noDataWord === undefined ? undefined : parseValue(noDataWord)
   return {
     width,
     height,
-    cellSize: cell && toMetres(cell, number('x') ?? 0, number('y') ?? 0, width, height),
+    facts: factsOf(number, width, height, load),
     noData,
     noDataWord,
     decimalComma: [...words.values()].some((word) => /,(\d{1,2}|\d{4,})$|^0,/.test(word)),

@@ -1,94 +1,128 @@
 import type { GeoTIFFImage } from 'geotiff'
-import type { Task } from '../Task.ts'
+import type { Extent, GeoKeys } from '../../geo/Georeference.ts'
+import type { Facts, Raster, Turn } from '../decode/Raster.ts'
+import type { Load } from '../Load.ts'
 import { parseValue } from './ascValues.ts'
-import { degreesToMetres } from './degrees.ts'
+import { tagsOf } from './tiffImages.ts'
 
-/** What a TIFF's GeoTIFF keys and GDAL tags say about its samples. */
-export interface Georeference {
-  /** Whether it has any, and so comes from a GIS rather than a paint program or a terrain tool. */
-  present: boolean
-  cellSize?: [number, number]
-  southUp: boolean
-  eastFirst: boolean
-  noData?: number
-  scale: number
-  offset: number
+/** What a TIFF's GeoTIFF keys and GDAL tags say about its samples, read as GDAL reads them. */
+export interface TiffGeo extends Pick<Raster, 'noData' | 'scale' | 'offset'> {
+  /** Whether it gives a size, a unit or a scale. */
+  hasUnits: boolean
+  /** Whether it comes from a GIS, rather than a paint program or a terrain tool. */
+  isFromGis: boolean
+  turn: Turn
+  facts: Facts
 }
 
-type GeoKeys = NonNullable<ReturnType<GeoTIFFImage['getGeoKeys']>>
+const PIXEL_IS_POINT = 2
+/** How far a grid's far corner may be turned from an axis, in cells. */
+const SKEW_CELLS = 0.05
 
-const FOOT = 0.3048
-const US_FOOT = 1200 / 3937
-const GEOGRAPHIC = 2
-/** Metres in a unit, by EPSG code. */
-const UNITS: Record<number, number | undefined> = { 9001: 1, 9002: FOOT, 9003: US_FOOT, 9036: 1000 }
-/** Metres in the unit of the usual vertical systems that are in feet, by EPSG code. */
-const VERTICAL_SYSTEMS: Record<number, number | undefined> = { 5702: US_FOOT, 6360: US_FOOT, 8228: FOOT }
-const UNIT_NAMES: [RegExp, number][] = [
-  [/\b(ftus|us.?ft|foot.?us|us.survey.f(oo|ee)t)\b/i, US_FOOT],
-  [/\b(ft|f(oo|ee)t)\b/i, FOOT],
-  [/^(cm|centimet(re|er)s?)$/i, 0.01],
-  [/^(m|met(re|er)s?)$/i, 1],
-]
+type Pair = [x: number, y: number]
 
-const unitNamed = (name: unknown): number | undefined =>
-  UNIT_NAMES.find(([pattern]) => typeof name === 'string' && pattern.test(name.trim()))?.[1]
+/** In map coordinates: the outer corner of the first pixel, and the steps to the next column and row. */
+interface Placement {
+  corner: Pair
+  column: Pair
+  row: Pair
+}
 
-/** The steps in map coordinates from one column and one row to the next, and the y of the image's middle. */
-function placementOf(image: GeoTIFFImage): { column: number[]; row: number[]; middle: number } | undefined {
-  const size = image.fileDirectory.getValue('ModelPixelScale')
-  const matrix = image.fileDirectory.getValue('ModelTransformation')
-  const [across, down] = [image.getWidth() / 2, image.getHeight() / 2]
-  if (size?.[0] && size[1]) {
-    const [, j = 0, , , y = 0] = image.fileDirectory.getValue('ModelTiepoint') ?? []
-    return { column: [size[0], 0], row: [0, -size[1]], middle: y - (down - j) * size[1] }
+function placementOf(image: GeoTIFFImage, keys: GeoKeys): Placement | undefined {
+  const { ModelPixelScale: scale, ModelTiepoint: tie, ModelTransformation: matrix } = tagsOf(image)
+  const from = (point: Pair, [i, j]: Pair, column: Pair, row: Pair): Placement => {
+    const half = keys.GTRasterTypeGeoKey === PIXEL_IS_POINT ? 0.5 : 0
+    const back = (axis: number): number => point[axis] - (i + half) * column[axis] - (j + half) * row[axis]
+    return { corner: [back(0), back(1)], column, row }
   }
-  if (!matrix) return undefined
-  const middle = matrix[4] * across + matrix[5] * down + matrix[7]
-  return { column: [matrix[0], matrix[4]], row: [matrix[1], matrix[5]], middle }
+  if (scale?.[0] && scale[1]) {
+    const [i = 0, j = 0, , x = 0, y = 0] = Array.from(tie ?? [])
+    // GDAL takes a negative ScaleY for a writer's mistake.
+    return from([x, y], [i, j], [scale[0], 0], [0, -Math.abs(scale[1])])
+  }
+  return matrix && from([matrix[3], matrix[7]], [0, 0], [matrix[0], matrix[4]], [matrix[1], matrix[5]])
 }
 
-function isGeographic(keys: GeoKeys): boolean {
-  if (keys.GTModelTypeGeoKey !== undefined) return keys.GTModelTypeGeoKey === GEOGRAPHIC
-  return keys.GeographicTypeGeoKey !== undefined && keys.ProjectedCSTypeGeoKey === undefined
-}
-
-export async function readGeoreference(image: GeoTIFFImage, task: Task): Promise<Georeference> {
-  const keys: GeoKeys = image.getGeoKeys() ?? {}
-  const band = (await image.getGDALMetadata(0)) ?? {}
-  const placement = placementOf(image)
-  const noDataWord = image.fileDirectory.getValue('GDAL_NODATA')?.replace(/\0.*/s, '').trim()
-
-  // GeoTIFF 1.1 leaves units to the EPSG code, and then only the name shows them: "horizontal + vertical".
-  const [horizontalName, verticalName] = String(keys.GTCitationGeoKey ?? keys.PCSCitationGeoKey).split(' + ')
-  const horizontal =
-    UNITS[keys.ProjLinearUnitsGeoKey] ?? keys.ProjLinearUnitSizeGeoKey ?? unitNamed(horizontalName) ?? 1
-  const vertical =
-    unitNamed(band.UNITTYPE) ??
-    UNITS[keys.VerticalUnitsGeoKey] ??
-    VERTICAL_SYSTEMS[keys.VerticalCSTypeGeoKey] ??
-    unitNamed(verticalName)
-  if (vertical === undefined && (horizontal === FOOT || horizontal === US_FOOT)) {
-    task.warn(
-      `has cells in feet and names no unit for its heights. If they are feet too, set heightScale: ${FOOT}.`,
+function northUp(
+  image: GeoTIFFImage,
+  { corner, column, row }: Placement,
+  load: Load,
+): { turn: Turn; extent: Extent } {
+  const [width, height] = [image.getWidth(), image.getHeight()]
+  const swapAxes = Math.abs(column[1]) > Math.abs(column[0])
+  const [east, north] = swapAxes ? [row, column] : [column, row]
+  const skew = Math.max(Math.abs(east[1] / north[1]), Math.abs(north[0] / east[0])) * Math.max(width, height)
+  if (!(skew <= SKEW_CELLS)) {
+    throw load.error(
+      'unsupported-format',
+      'is rotated or sheared on its map. Make it north-up with gdalwarp.',
     )
   }
-
-  let cellSize: [number, number] | undefined
-  if (placement) {
-    const [east, north] = isGeographic(keys)
-      ? degreesToMetres(1, 1, placement.middle)
-      : [horizontal, horizontal]
-    const length = ([x, y]: number[]): number => Math.hypot(x * east, y * north)
-    cellSize = [length(placement.column), length(placement.row)]
-  }
+  const [xs, ys] = [0, 1].map((axis) => [
+    corner[axis],
+    corner[axis] + width * column[axis] + height * row[axis],
+  ])
   return {
-    present: [placement, noDataWord, vertical, band.SCALE, band.OFFSET].some((fact) => fact !== undefined),
-    cellSize: cellSize?.every((side) => side > 0 && side < Infinity) ? cellSize : undefined,
-    southUp: placement !== undefined && placement.row[1] > 0,
-    eastFirst: placement !== undefined && placement.column[0] < 0,
+    turn: { swapAxes, flipX: east[0] < 0, flipY: north[1] > 0 },
+    extent: { west: Math.min(...xs), south: Math.min(...ys), east: Math.max(...xs), north: Math.max(...ys) },
+  }
+}
+
+/** A picture's Orientation tag, from 1 to 8. */
+const turnOfPicture = (orientation = 1): Turn => ({
+  swapAxes: orientation > 4,
+  flipX: [2, 3, 6, 7].includes(orientation),
+  flipY: [3, 4, 7, 8].includes(orientation),
+})
+
+/** An item of the first band's metadata by its role. geotiff gives only names, which anyone may use. */
+function bandItem(image: GeoTIFFImage, role: string): string | undefined {
+  const items = [...(tagsOf(image).GDAL_METADATA ?? '').matchAll(/<Item\b([^>]*)>([^<]*)</g)]
+  const isWanted = (attributes: string): boolean =>
+    attributes.includes('sample="0"') && attributes.toLowerCase().includes(`role="${role}"`)
+  return items.find(([, attributes]) => isWanted(attributes))?.[2].trim() || undefined
+}
+
+/** The band's own, or else those of the third axis, which is where GDAL keeps them beside a vertical CRS. */
+function scalingOf(image: GeoTIFFImage, keys: GeoKeys): { scale: number; offset: number } | undefined {
+  const [scale, offset] = [bandItem(image, 'scale'), bandItem(image, 'offset')]
+  if (scale ?? offset) return { scale: Number(scale ?? 1), offset: Number(offset ?? 0) }
+  const { ModelPixelScale: steps, ModelTiepoint: tie } = tagsOf(image)
+  const hasVerticalCrs = keys.VerticalCSTypeGeoKey !== undefined && image.getSamplesPerPixel() === 1
+  if (!hasVerticalCrs || !steps?.[2]) return undefined
+  return { scale: steps[2], offset: (tie?.[5] ?? 0) - (tie?.[2] ?? 0) * steps[2] }
+}
+
+/** With plain arrays, so that they can be saved as JSON. */
+function geoKeysOf(image: GeoTIFFImage): GeoKeys {
+  const entries = Object.entries(image.getGeoKeys() ?? {})
+  return Object.fromEntries(
+    entries.map(([name, value]) => [name, ArrayBuffer.isView(value) ? [...(value as Float64Array)] : value]),
+  )
+}
+
+export function readTiffGeo(image: GeoTIFFImage, load: Load): TiffGeo {
+  const tags = tagsOf(image)
+  const geoKeys = geoKeysOf(image)
+  const placement = placementOf(image, geoKeys)
+  const placed = placement && northUp(image, placement, load)
+  const scaling = scalingOf(image, geoKeys)
+  const unitName = bandItem(image, 'unittype')
+  const noDataWord = tags.GDAL_NODATA?.replace(/\0.*/s, '').trim()
+  const hasUnits = Boolean(
+    placed ?? scaling ?? unitName ?? geoKeys.VerticalUnitsGeoKey ?? geoKeys.VerticalCSTypeGeoKey,
+  )
+  return {
+    ...scaling,
+    hasUnits,
+    isFromGis: hasUnits || Boolean(noDataWord),
     noData: noDataWord ? parseValue(noDataWord) : undefined,
-    scale: Number(band.SCALE ?? 1) * (vertical ?? 1),
-    offset: Number(band.OFFSET ?? 0) * (vertical ?? 1),
+    turn: placed?.turn ?? turnOfPicture(tags.Orientation),
+    facts: {
+      extent: placed?.extent,
+      unplaced: !tags.ModelTiepoint && !tags.ModelTransformation,
+      geoKeys,
+      unitName,
+    },
   }
 }

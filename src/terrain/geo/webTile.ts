@@ -1,0 +1,23 @@
+import type { Extent } from './Georeference.ts'
+import { WGS84 } from './Projection.ts'
+
+/** A tile of a web map: at zoom `z` the world is 2^z tiles across, counted east and south from its corner. */
+export interface WebTile {
+  z: number
+  x: number
+  y: number
+}
+
+/** The width of the world in Web Mercator's units. */
+export const WORLD_WIDTH = 2 * Math.PI * WGS84.radius
+
+/** A tile's edges in Web Mercator, moved outwards by `margin` of its width. */
+export function extentOfTile({ z, x, y }: WebTile, margin = 0): Extent {
+  const toMercator = (tiles: number): number => (tiles / 2 ** z - 0.5) * WORLD_WIDTH
+  return {
+    west: toMercator(x - margin),
+    east: toMercator(x + 1 + margin),
+    north: -toMercator(y - margin),
+    south: -toMercator(y + 1 + margin),
+  }
+}

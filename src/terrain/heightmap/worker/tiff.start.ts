@@ -1,0 +1,3 @@
+// The build replaces this module with one that holds the bundled worker: see scripts/bundleWorkers.ts.
+export const startWorker = (): Worker =>
+  new Worker(new URL('./tiff.worker.ts', import.meta.url), { type: 'module' })
