@@ -8,6 +8,7 @@ export {
   createPicker,
   createTerrain,
   interpolateAttribute,
+  encodeHeightmap,
   loadHeightmap,
   PickError,
   raycastAll,

@@ -6,6 +6,7 @@ import { expect, test } from 'vitest'
 const CORE = [
   'createPicker',
   'createTerrain',
+  'encodeHeightmap',
   'interpolateAttribute',
   'loadHeightmap',
   'PickError',
