@@ -11,16 +11,18 @@ const SEPARATE = ['test/{compat,data,package,sweep,webgpu}/**']
 const testsIn = (folder: string): string[] => [`test/${folder}/**/*.test.{ts,tsx}`]
 const base = './vite.config.ts'
 
-/** Each project in a browser has its own group: software renderers use every core, so they take turns. */
-function inBrowser(name: string, groupOrder: number, flags = CHEAP_PAGE_FLAGS): InlineConfig {
+/** While one page waits for the software renderer, a second keeps the other core busy. */
+const maxWorkers = 2
+
+function inBrowser(name: string, flags = CHEAP_PAGE_FLAGS): InlineConfig {
   return {
     name,
     testTimeout: 120_000,
     hookTimeout: 120_000,
-    fileParallelism: false,
-    // One page for all files: loading three, React and the library again takes longer than most files do.
+    maxWorkers,
+    // Files share a page: loading three, React and the library again takes longer than most files do.
     isolate: false,
-    sequence: { groupOrder, setupFiles: 'list' },
+    sequence: { setupFiles: 'list' },
     provide: { driver },
     browser: {
       enabled: true,
@@ -35,10 +37,11 @@ function inBrowser(name: string, groupOrder: number, flags = CHEAP_PAGE_FLAGS): 
   }
 }
 
-const setupFiles = ['test/support/setup.ts', 'test/support/resetPage.ts']
+const FAIL_ON_LOGS = 'test/support/setup.ts'
+const setupFiles = [FAIL_ON_LOGS, 'test/support/resetPage.ts']
 
 export const browserTests = {
-  ...inBrowser('browser', 1),
+  ...inBrowser('browser'),
   setupFiles,
   include: [BROWSER_TESTS],
   exclude: SEPARATE,
@@ -51,35 +54,46 @@ export default defineConfig({
         extends: base,
         test: {
           name: 'node',
+          maxWorkers,
           isolate: false,
-          setupFiles: ['test/support/setup.ts'],
+          setupFiles: [FAIL_ON_LOGS],
           testTimeout: 60_000,
           include: ['test/**/*.test.{ts,tsx}'],
           exclude: [BROWSER_TESTS, ...SEPARATE],
         },
       },
       { extends: base, test: browserTests },
-      { extends: base, plugins: [storybookTest()], test: inBrowser('stories', 2) },
+      {
+        extends: base,
+        plugins: [storybookTest()],
+        test: { ...inBrowser('stories'), setupFiles: [FAIL_ON_LOGS] },
+      },
       {
         extends: base,
         publicDir: '../shared/data',
-        test: { ...inBrowser('data', 3), setupFiles, include: testsIn('data') },
+        test: { ...inBrowser('data'), setupFiles, include: testsIn('data') },
       },
-      { extends: base, test: { ...inBrowser('compat', 4), setupFiles, include: testsIn('compat') } },
+      { extends: base, test: { ...inBrowser('compat'), setupFiles, include: testsIn('compat') } },
       {
         extends: base,
-        test: { ...inBrowser('webgpu', 5, WEBGPU_FLAGS), setupFiles, include: testsIn('webgpu') },
+        test: { ...inBrowser('webgpu', WEBGPU_FLAGS), setupFiles, include: testsIn('webgpu') },
       },
       {
         extends: base,
-        test: { name: 'sweep', testTimeout: 300_000, hookTimeout: 300_000, include: testsIn('sweep') },
+        test: {
+          name: 'sweep',
+          maxWorkers,
+          testTimeout: 300_000,
+          hookTimeout: 300_000,
+          include: testsIn('sweep'),
+        },
       },
       {
         test: {
           name: 'package',
           testTimeout: 600_000,
           hookTimeout: 900_000,
-          sequence: { groupOrder: 6 },
+          maxWorkers,
           include: testsIn('package'),
         },
       },

@@ -1,4 +1,4 @@
-// All browser tests share one page. Each finds it empty, unscrolled, and with the mouse out of the way.
+// Browser tests share a page. Each finds it empty, unscrolled, and with the mouse out of the way.
 import { cleanup } from '@testing-library/react'
 import { afterEach, beforeEach } from 'vitest'
 import { commands } from 'vitest/browser'
