@@ -1,14 +1,13 @@
-import { readdirSync, readFileSync } from 'node:fs'
+import { readFileSync } from 'node:fs'
+import { globSync } from 'tinyglobby'
 
-export const PAGES = ['.', 'docs'].flatMap((folder) =>
-  readdirSync(folder)
-    .filter((name) => name.endsWith('.md'))
-    .map((name) => `${folder}/${name}`),
+/** The text of the README, the changelog and each page of the docs, by its path. */
+export const PAGES: Record<string, string> = Object.fromEntries(
+  globSync(['*.md', 'docs/**/*.md']).map((path) => [path, readFileSync(path, 'utf8')]),
 )
 
 /** The TypeScript blocks of a page. `line` is that of the opening fence. */
-export function examplesIn(page: string): { language: string; line: number; code: string }[] {
-  const text = readFileSync(page, 'utf8')
+export function examplesIn(text: string): { language: string; line: number; code: string }[] {
   return [...text.matchAll(/^ *```(tsx?)\b.*\r?\n([^]*?)^ *```/gm)].map(
     ({ 1: language, 2: code, index }) => ({
       language,
@@ -16,4 +15,15 @@ export function examplesIn(page: string): { language: string; line: number; code
       code,
     }),
   )
+}
+
+/** Every example as a file, padded so that an error has the line number that it has in its page. */
+export function exampleFiles(pages: Record<string, string>): Record<string, string> {
+  const files = Object.entries(pages).flatMap(([path, text]) =>
+    examplesIn(text).map(({ language, line, code }) => [
+      `${path}.${line}.${language}`,
+      '\n'.repeat(line) + code,
+    ]),
+  )
+  return Object.fromEntries(files)
 }
