@@ -43,14 +43,24 @@ function attribute(name: string, value: string): string {
   return /^'[^"\\]*'$/.test(value) ? `${name}=${value}` : `${name}={${value}}`
 }
 
+/** The type of a render's parameter. In `<Scene {...args} camera={…} />`, the args need no `camera`. */
+function argsTypeOf(inliner: Inliner, { body }: ESTree.ArrowFunctionExpression, type: ESTree.Node): string {
+  const name = inliner.quote(type)
+  if (type.type === 'TSTypeQuery') return `Partial<Parameters<${name}>[0]>`
+  const attributes = body.type === 'JSXElement' ? body.openingElement.attributes : []
+  if (attributes[0]?.type !== 'JSXSpreadAttribute') return name
+  const given = attributes.flatMap((prop) =>
+    prop.type === 'JSXAttribute' ? `'${inliner.quote(prop.name)}'` : [],
+  )
+  return given.length > 0 ? `Omit<${name}, ${given.join(' | ')}>` : name
+}
+
 /** The story's `render` as the component `Example`. */
 function exampleOf(inliner: Inliner, render: ESTree.ArrowFunctionExpression, type?: ESTree.Node): string {
   const [args] = render.params
   let parameter = args ? inliner.quote(args) : ''
-  if (args && type && !('typeAnnotation' in args && args.typeAnnotation)) {
-    const typeName = inliner.quote(type)
-    parameter += type.type === 'TSTypeQuery' ? `: Partial<Parameters<${typeName}>[0]>` : `: ${typeName}`
-  }
+  const isAnnotated = args && 'typeAnnotation' in args && args.typeAnnotation
+  if (args && type && !isAnnotated) parameter += `: ${argsTypeOf(inliner, render, type)}`
   const body = inliner.quote(render.body)
   return `function Example(${parameter}) ${render.expression ? `{ return (${body}) }` : body}`
 }

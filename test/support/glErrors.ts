@@ -18,7 +18,8 @@ function watch(gl: WebGL2RenderingContext): void {
 
 // Node has no canvas.
 if (typeof HTMLCanvasElement !== 'undefined') {
-  HTMLCanvasElement.prototype.getContext = new Proxy(HTMLCanvasElement.prototype.getContext, {
+  const { prototype } = HTMLCanvasElement
+  prototype.getContext = new Proxy(Reflect.get(prototype, 'getContext'), {
     apply(getContext, canvas, parameters) {
       const context = Reflect.apply(getContext, canvas, parameters)
       if (context instanceof WebGL2RenderingContext) watch(context)
