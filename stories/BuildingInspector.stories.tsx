@@ -1,4 +1,3 @@
-import { TransformControls } from '@react-three/drei'
 import type { Meta, StoryObj } from '@storybook/react-vite'
 import { Highlight, Pickable, PickableScene, PickMenu, PickProvider } from 'pickable-scene'
 import { useDeepPick, useHoverPick, useRegionPick, type Unit } from 'pickable-scene'
@@ -6,6 +5,7 @@ import { useMemo, useState, type ReactElement } from 'react'
 import { Plane, Vector3, type Object3D } from 'three'
 import { Building } from './building/Building.tsx'
 import { createElements, STOREY_HEIGHT, type BuildingElement } from './building/elements.ts'
+import { Gizmo } from './building/Gizmo.tsx'
 import { HitList } from './stage/HitList.tsx'
 import { Panel } from './stage/Panel.tsx'
 import { Stage } from './stage/Stage.tsx'
@@ -61,7 +61,7 @@ function Inspector({ storeys, through }: Args): ReactElement {
         <PickMenu<BuildingElement> label={(hit) => hit.data.name} onSelect={(hit) => setSelection([hit])} />
         <Pickable disabled>
           <gridHelper args={[40, 20, '#414b60', '#323a4b']} position-y={-0.26} />
-          {selection.length === 1 && <TransformControls object={selection[0].owner} size={0.7} />}
+          {selection.length === 1 && <Gizmo element={selection[0].owner} cut={cut} />}
         </Pickable>
       </PickableScene>
       <Panel title="Building inspector">

@@ -1,7 +1,7 @@
 import type { Meta, StoryObj } from '@storybook/react-vite'
-import { Highlight, PickableScene, useHoverPick, useRegionPick } from 'pickable-scene'
+import { Highlight, PickableScene, useDeepPick, useHoverPick, useRegionPick, type Unit } from 'pickable-scene'
 import type { HighlightProps, RegionPickOptions } from 'pickable-scene'
-import type { ReactElement } from 'react'
+import { useState, type ReactElement } from 'react'
 import { BoxCloud } from './scenes/BoxCloud.tsx'
 import { Panel } from './stage/Panel.tsx'
 import { Stage } from './stage/Stage.tsx'
@@ -9,9 +9,12 @@ import { Stage } from './stage/Stage.tsx'
 type Args = Pick<RegionPickOptions, 'shape' | 'through'> & Partial<HighlightProps>
 
 function Selection({ color, shape, through }: Args): ReactElement {
+  const [units, setUnits] = useState<Unit[]>([])
+  useDeepPick(1, { onPick: setUnits })
+  useRegionPick({ shape, through, onPick: setUnits })
   return (
     <>
-      <Highlight of={useRegionPick({ shape, through }).units} color={color} />
+      <Highlight of={units} color={color} />
       <Highlight of={useHoverPick()} color="white" />
     </>
   )
@@ -40,7 +43,7 @@ const meta: Meta<Args> = {
         <Selection {...args} />
       </PickableScene>
       <Panel title="Hover and select">
-        <p>Point at a box. Hold Shift and drag to select many.</p>
+        <p>Point at a box, and click or tap to select it. Hold Shift and drag to select many.</p>
       </Panel>
     </>
   ),

@@ -1,10 +1,11 @@
 import type { Meta, StoryObj } from '@storybook/react-vite'
 import { Highlight, PickableScene, PickProvider, usePicker, type PickResult } from 'pickable-scene'
-import { useState, type MouseEvent, type ReactElement } from 'react'
+import { useState, type ReactElement } from 'react'
 import { BoxCloud } from './scenes/BoxCloud.tsx'
 import { HitList } from './stage/HitList.tsx'
 import { Panel } from './stage/Panel.tsx'
 import { Stage } from './stage/Stage.tsx'
+import { useHoverOrTap } from './stage/useHoverOrTap.ts'
 
 interface Args {
   count: number
@@ -13,22 +14,29 @@ interface Args {
 
 function Cloud({ count, depth }: Args): ReactElement {
   const picker = usePicker()
-  const [result, setResult] = useState<PickResult>()
-  const { hits = [], stats } = result ?? {}
-
-  function pick(event: MouseEvent): void {
-    if (picker && event.buttons === 0) setResult(picker.pickSync({ ...picker.toCanvas(event), depth }))
-  }
+  const [stats, setStats] = useState<PickResult['stats']>()
+  // The hooks do not say what a pick cost, so the picker itself is asked again for that.
+  const hits = useHoverOrTap(depth, (found, { clientX, clientY }) => {
+    if (!picker || found.length === 0 || clientX === undefined || clientY === undefined)
+      return setStats(undefined)
+    picker.pick({ ...picker.toCanvas({ clientX, clientY }), depth }).then(
+      (result) => setStats(result.stats),
+      () => setStats(undefined),
+    )
+  })
 
   return (
     <>
-      <PickableScene frameloop="demand" camera={{ position: [15, 10, 20], fov: 40 }} onPointerMove={pick}>
+      <PickableScene frameloop="demand" camera={{ position: [15, 10, 20], fov: 40 }}>
         <Stage />
         <BoxCloud count={count} />
         <Highlight of={hits} color="#ffb02e" />
       </PickableScene>
       <Panel title={`${count.toLocaleString('en')} instances`}>
-        <p>Point at the cloud. Each box is a unit of its own, and a pick draws only those near the ray.</p>
+        <p>
+          Point at the cloud, or tap it. Each box is a unit of its own, and a pick draws only those near the
+          ray.
+        </p>
         {stats && (
           <small>
             candidates {stats.candidates} · passes {stats.passes} · reads {stats.readbacks}
@@ -40,7 +48,7 @@ function Cloud({ count, depth }: Args): ReactElement {
   )
 }
 
-/** One InstancedMesh, picked through `usePicker()`, whose results carry `stats`. */
+/** One InstancedMesh. The results of `usePicker()` carry `stats`, which say what a pick cost. */
 const meta: Meta<Args> = {
   title: 'Picking/Instances',
   args: { count: 10_000, depth: 10 },

@@ -1,18 +1,25 @@
 import type { Meta, StoryObj } from '@storybook/react-vite'
-import { Highlight, PickableScene, PickProvider, useDeepPick } from 'pickable-scene'
-import type { PickHit, PickProviderProps } from 'pickable-scene'
+import { Highlight, PickableScene, PickProvider, useDeepPick, type PickHit } from 'pickable-scene'
 import { useState, type ReactElement } from 'react'
-import type { GLTF } from 'three/addons/loaders/GLTFLoader.js'
-import { DroppedModel, readModel } from './scenes/DroppedModel.tsx'
+import type { Object3D } from 'three'
+import { DroppedModel } from './model/DroppedModel.tsx'
+import { useDroppedModel } from './model/useDroppedModel.ts'
 import { Gearbox } from './scenes/Gearbox.tsx'
 import { DropZone } from './stage/DropZone.tsx'
 import { HitList } from './stage/HitList.tsx'
 import { Panel } from './stage/Panel.tsx'
 import { Stage } from './stage/Stage.tsx'
 
-interface Args extends PickProviderProps {
+interface Args {
   depth: number
   animate: boolean
+}
+
+/** GLTFLoader names a mesh that has no name `mesh_14_3`. A person knows it by an ancestor's. */
+function nameOf(object: Object3D): string {
+  const isNamed = object.name !== '' && !/^mesh_\d+/.test(object.name)
+  if (isNamed) return object.userData.name ?? object.name
+  return object.parent ? nameOf(object.parent) : 'Unnamed'
 }
 
 function Details({ hit }: { hit: PickHit }): ReactElement {
@@ -30,6 +37,7 @@ function Details({ hit }: { hit: PickHit }): ReactElement {
   return (
     <>
       <h2>At the hit</h2>
+      <p style={{ overflowWrap: 'anywhere' }}>{nameOf(hit.object)}</p>
       {Object.entries(fields).map(([name, value]) => (
         <label key={name}>
           {name}
@@ -43,48 +51,43 @@ function Details({ hit }: { hit: PickHit }): ReactElement {
 function Inspector({ depth, animate }: Args): ReactElement {
   const { hits, clear } = useDeepPick(depth)
   const [row, setRow] = useState<PickHit | null>(null)
-  const [gltf, setGltf] = useState<GLTF>()
-  const [problem, setProblem] = useState<string>()
+  const { model, problem, add } = useDroppedModel()
   const shown = row ?? hits[0] ?? null
 
-  async function open(file: File): Promise<void> {
-    try {
-      setGltf(await readModel(file))
-      setProblem(undefined)
-      setRow(null)
-      clear()
-    } catch (error) {
-      setProblem(`${file.name} could not be read as a .glb. ${String(error)}`)
-    }
+  function open(_first: File, files: File[]): void {
+    add(files)
+    setRow(null)
+    clear()
   }
 
   return (
-    <DropZone accept=".glb" onFile={(file) => void open(file)}>
+    <DropZone accept=".glb,.gltf,.bin,image/*" multiple onFile={open}>
       <PickableScene camera={{ position: [4.4, 2.9, 7.8], fov: 40 }}>
         <Stage />
-        {gltf ? <DroppedModel key={gltf.scene.id} gltf={gltf} animate={animate} /> : <Gearbox />}
+        {model ? <DroppedModel key={model.gltf.scene.id} gltf={model.gltf} animate={animate} /> : <Gearbox />}
         <Highlight of={shown} color="#ffb02e" />
       </PickableScene>
-      <Panel title="Model inspector">
-        <p>Drop a .glb here, then click the model. Point at a row to see its part.</p>
+      <Panel title={model?.name ?? 'Model inspector'}>
+        <p>
+          Drop a .glb here, or a .gltf with its files. Click the model, and point at a row to see its part.
+        </p>
         {problem && <p role="alert">{problem}</p>}
-        <HitList hits={hits} onHover={setRow} />
+        <HitList
+          hits={hits}
+          label={(hit) => [nameOf(hit.object), hit.instanceId].join(' ')}
+          onHover={setRow}
+        />
         {shown && <Details hit={shown} />}
       </Panel>
     </DropZone>
   )
 }
 
-/**
- * `<PickProvider>` goes above the canvas, so that the hooks also work beside it. Here one component holds the
- * hits, and gives them both to the scene and to a sidebar.
- */
+/** Opens a glTF model of your own, and lists every part under a click, with the triangle that was hit. */
 const meta: Meta<Args> = {
-  title: 'Picking/PickProvider',
-  component: PickProvider as Meta<Args>['component'],
+  title: 'Applications/Model inspector',
   args: { depth: 10, animate: true },
   argTypes: {
-    picker: { control: false },
     depth: {
       description: '`useDeepPick`: the most hits wanted.',
       control: { type: 'range', min: 1, max: 32 },
@@ -99,4 +102,4 @@ const meta: Meta<Args> = {
 }
 export default meta
 
-export const ModelInspector: StoryObj<Args> = {}
+export const ModelInspector: StoryObj<Args> = { name: 'Model inspector' }

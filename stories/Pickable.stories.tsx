@@ -1,14 +1,15 @@
 import type { Meta, StoryObj } from '@storybook/react-vite'
-import { Pickable, PickableScene, PickProvider, useDeepPick, type PickableProps } from 'pickable-scene'
+import { Pickable, PickableScene, PickProvider, type PickableProps } from 'pickable-scene'
 import type { ReactElement } from 'react'
 import { HitList } from './stage/HitList.tsx'
 import { Panel } from './stage/Panel.tsx'
 import { Stage } from './stage/Stage.tsx'
+import { useHoverOrTap } from './stage/useHoverOrTap.ts'
 
 type Args = Pick<PickableProps<string>, 'data' | 'disabled' | 'hitArea' | 'boundsPadding'>
 
 function Pin(args: Args): ReactElement {
-  const { hits } = useDeepPick<string>(5, { on: 'hover' })
+  const hits = useHoverOrTap<string>(5)
   return (
     <>
       <PickableScene camera={{ position: [0, 3.5, 7], fov: 40 }}>
@@ -34,7 +35,7 @@ function Pin(args: Args): ReactElement {
         </Pickable>
       </PickableScene>
       <Panel title="Options for a group">
-        <p>Point at the pin, or near it. The controls set its group's props.</p>
+        <p>Point or tap at the pin, or near it. The controls set its group's props.</p>
         <HitList hits={hits} label={(hit) => `${hit.data}: ${hit.object.name}`} />
       </Panel>
     </>

@@ -58,10 +58,9 @@ function TwoViews(props: PickingProps): ReactElement {
   const page = useRef<HTMLDivElement>(null!)
   return (
     <PickProvider>
-      <div ref={page} style={{ display: 'flex', height: '100%', background: '#161a22' }}>
-        <div style={{ width: 304 }} />
+      <div ref={page} className="stage-views">
         {[3, -7].map((x) => (
-          <View key={x} style={{ flex: 1, margin: '16px 16px 16px 0' }}>
+          <View key={x} style={{ flex: 1 }}>
             <Picking {...props}>
               <PerspectiveCamera makeDefault position={[x, 4, 11.5]} fov={45} />
               <Stage />

@@ -11,6 +11,7 @@ import {
   type Group,
   type InstancedMesh,
   type LineSegments,
+  type Object3D,
 } from 'three'
 import { createValley, heightAt } from './scenes/valley.ts'
 import { Panel } from './stage/Panel.tsx'
@@ -30,34 +31,50 @@ interface Timing {
 }
 
 const MAST = 8
-const UP = new Vector3(0, 1, 0)
+const SKY_HEIGHT = 100
+const [UP, DOWN] = [new Vector3(0, 1, 0), new Vector3(0, -1, 0)]
 const [SEEN, UNSEEN] = [new Color('#ffd54a'), new Color('#3d6bff')]
 const raycaster = new Raycaster()
 const [eye, head, matrix] = [new Vector3(), new Vector3(), new Matrix4()]
 
-/** Stands on whatever is under the pointer, along its normal. */
+/** Stands upright on the ground or the roof under the pointer. */
 function Tower({ valley, ref }: { valley: Group; ref: RefObject<Group | null> }): ReactElement {
   const { nearest } = useRaycast(valley)
   const get = useThree((state) => state.get)
   useEffect(() => {
     const canvas = get().gl.domElement
     const placer = new Raycaster()
-    const place = ({ buttons, offsetX, offsetY }: PointerEvent): void => {
+    const filter = (object: Object3D): boolean => object.name !== 'tree'
+
+    function place({ offsetX, offsetY }: PointerEvent): void {
       const { camera, size } = get()
       placer.setFromCamera(
         new Vector2((2 * offsetX) / size.width - 1, 1 - (2 * offsetY) / size.height),
         camera,
       )
-      const hit = buttons === 0 && nearest(placer, { filter: (object) => object.name !== 'tree' })
-      if (!hit) return
-      ref.current?.position.copy(hit.point)
-      ref.current?.quaternion.setFromUnitVectors(UP, hit.worldNormal ?? UP)
+      const pointed = nearest(placer, { filter })
+      if (!pointed) return
+      // A ray from the sky, a little way into what was pointed at, turns a wall into the roof above it.
+      placer.set(
+        pointed.point
+          .clone()
+          .addScaledVector(pointed.worldNormal ?? UP, -0.5)
+          .setY(SKY_HEIGHT),
+        DOWN,
+      )
+      const top = nearest(placer, { filter })
+      if (top) ref.current?.position.copy(top.point)
     }
-    canvas.addEventListener('pointermove', place)
-    return () => canvas.removeEventListener('pointermove', place)
+
+    const listening = new AbortController()
+    const { signal } = listening
+    canvas.addEventListener('pointermove', (event) => event.buttons === 0 && place(event), { signal })
+    // A finger cannot hover.
+    canvas.addEventListener('pointerdown', place, { signal })
+    return () => listening.abort()
   }, [get, nearest, ref])
   return (
-    <group ref={ref} position={[8, heightAt(8, 4), 4]}>
+    <group ref={ref} name="tower" position={[8, heightAt(8, 4), 4]}>
       <mesh position-y={MAST / 2}>
         <cylinderGeometry args={[0.3, 1.2, MAST, 8]} />
         <meshLambertMaterial color="#e5484d" />
@@ -154,7 +171,7 @@ function Lookout(args: Args): ReactElement {
         <Watch {...args} onTiming={setTiming} />
       </PickableScene>
       <Panel title="Line of sight">
-        <p>Move the pointer to stand the tower on a hill or a house. It sees the yellow walkers.</p>
+        <p>Point or tap to stand the tower on a hill or a house. It sees the yellow walkers.</p>
         {timing && (
           <>
             <h2>

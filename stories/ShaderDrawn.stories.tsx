@@ -1,23 +1,21 @@
 import type { RootState } from '@react-three/fiber'
 import type { Meta, StoryObj } from '@storybook/react-vite'
-import { PickableScene, PickProvider, useDeepPick } from 'pickable-scene'
+import { PickableScene, PickProvider } from 'pickable-scene'
 import { useRef, useState, type ReactElement } from 'react'
 import type { Intersection } from 'three'
 import { ShaderDrawn, type ShaderDrawnProps } from './scenes/ShaderDrawn.tsx'
 import { HitList } from './stage/HitList.tsx'
 import { Panel } from './stage/Panel.tsx'
 import { Stage } from './stage/Stage.tsx'
+import { useHoverOrTap } from './stage/useHoverOrTap.ts'
 
 function Comparison(props: ShaderDrawnProps): ReactElement {
   const three = useRef<RootState>(null)
   const [byRay, setByRay] = useState<Intersection[]>([])
-  const { hits } = useDeepPick(5, {
-    on: 'hover',
-    onPick() {
-      const { raycaster, pointer, camera, scene } = three.current!.get()
-      raycaster.setFromCamera(pointer, camera)
-      setByRay(raycaster.intersectObject(scene))
-    },
+  const hits = useHoverOrTap(5, () => {
+    const { raycaster, pointer, camera, scene } = three.current!.get()
+    raycaster.setFromCamera(pointer, camera)
+    setByRay(raycaster.intersectObject(scene))
   })
 
   return (
@@ -30,7 +28,7 @@ function Comparison(props: ShaderDrawnProps): ReactElement {
         <ShaderDrawn {...props} />
       </PickableScene>
       <Panel title="useDeepPick">
-        <p>Hits what is drawn. Point at the flag, and through the holes.</p>
+        <p>Hits what is drawn. Point at the flag or tap it, and through the holes.</p>
         <HitList hits={hits} />
       </Panel>
       <Panel title="three's Raycaster" side="right">

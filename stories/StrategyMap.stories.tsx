@@ -3,7 +3,7 @@ import { invalidate } from '@react-three/fiber'
 import type { Meta, StoryObj } from '@storybook/react-vite'
 import { Highlight, Pickable, PickableScene, PickProvider, SplatTerrain } from 'pickable-scene'
 import { useDeepPick, useRegionPick, type Terrain, type Unit } from 'pickable-scene'
-import { useRef, useState, type ReactElement } from 'react'
+import { useEffect, useRef, useState, type ReactElement } from 'react'
 import type { Object3D, Vector3 } from 'three'
 import { Panel } from './stage/Panel.tsx'
 import { Army, type Orders, type Soldier } from './strategy/Army.tsx'
@@ -24,10 +24,25 @@ function Game({ soldiers, maxSlope }: Args): ReactElement {
   const [terrain, setTerrain] = useState<Terrain | null>(null)
   const [selection, setSelection] = useState<Unit<Soldier>[]>([])
   const [towers, setTowers] = useState<Vector3[]>([])
-  const [building, setBuilding] = useState(false)
+  const [tool, setTool] = useState<string | null>(null)
+  const building = tool === 'Build towers'
   const orders = useRef<Orders>(null)
 
-  useRegionPick<Soldier>({ shape: 'lasso', through: true, filter: isSoldier, onPick: setSelection })
+  useEffect(() => {
+    const putAway = ({ key }: KeyboardEvent): void => {
+      if (key === 'Escape') setTool(null)
+    }
+    addEventListener('keydown', putAway)
+    return () => removeEventListener('keydown', putAway)
+  }, [])
+
+  useRegionPick<Soldier>({
+    shape: 'lasso',
+    through: true,
+    filter: isSoldier,
+    when: (event) => event.shiftKey || tool === 'Lasso',
+    onPick: setSelection,
+  })
   useDeepPick<Soldier>(1, { enabled: !building, radius: 8, filter: isSoldier, onPick: setSelection })
   useDeepPick(1, {
     on: 'contextmenu',
@@ -42,10 +57,16 @@ function Game({ soldiers, maxSlope }: Args): ReactElement {
     <>
       <PickableScene frameloop="demand" camera={{ position: [-15, 185, 285], fov: 40, near: 5, far: 2000 }}>
         <color attach="background" args={[SKY]} />
-        <fog attach="fog" args={[SKY, 350, 800]} />
+        <fog attach="fog" args={[SKY, 600, 1600]} />
         <hemisphereLight args={['#dfeaff', '#4f4a38', 1.2]} />
         <directionalLight position={[-200, 160, 90]} intensity={2.2} color="#fff3dd" />
-        <MapControls makeDefault target={[-15, 0, 25]} maxPolarAngle={1.3} />
+        <MapControls
+          makeDefault
+          target={[-15, 0, 25]}
+          maxPolarAngle={1.3}
+          minDistance={60}
+          maxDistance={700}
+        />
         <SplatTerrain ref={setTerrain} heightmap={heightmap} {...GROUND} />
         <Pickable disabled>
           <mesh rotation-x={-Math.PI / 2} position-z={-40}>
@@ -56,21 +77,31 @@ function Game({ soldiers, maxSlope }: Args): ReactElement {
         {terrain && <Army ref={orders} count={soldiers} terrain={terrain} />}
         <Highlight of={selection} color="white" />
         {towers.map((place, i) => (
-          <Tower key={i} position={place} />
+          <Tower key={i} name="tower" position={place} />
         ))}
         {terrain && building && (
           <Builder
             ground={terrain}
             maxSlope={maxSlope}
+            towers={towers}
             onBuild={(place) => setTowers((old) => [...old, place])}
           />
         )}
       </PickableScene>
       <Panel title="Strategy map">
-        <p>Shift-drag a lasso round soldiers, or click one. Right-click the ground to send them there.</p>
-        <button aria-pressed={building} onClick={() => setBuilding(!building)}>
-          Build towers
-        </button>
+        <p>
+          Shift-drag a lasso round soldiers, or click one. Right-click or long-press the ground to send them
+          there. Escape puts a tool away.
+        </p>
+        {['Lasso', 'Build towers'].map((name) => (
+          <button
+            key={name}
+            aria-pressed={tool === name}
+            onClick={() => setTool(tool === name ? null : name)}
+          >
+            {name}
+          </button>
+        ))}
         <h2>Selected</h2>
         {['Blue', 'Red'].map((side) => (
           <label key={side}>

@@ -3,17 +3,17 @@ import './stage.css'
 
 export interface PanelProps {
   title: string
-  /** Default `'left'`. */
+  /** Default `'left'`. On a phone, left is the top and right is the bottom. */
   side?: 'left' | 'right'
   children?: ReactNode
 }
 
-/** A card over a top corner of the story. It goes beside the canvas and styles h2, p, label, button and small. */
+/** A card beside the canvas, which its title folds away. It styles h2, p, label, button and small. */
 export function Panel({ title, side = 'left', children }: PanelProps): ReactElement {
   return (
-    <aside className={`stage-panel ${side}`}>
-      <h1>{title}</h1>
+    <details open className={`stage-panel ${side}`}>
+      <summary>{title}</summary>
       {children}
-    </aside>
+    </details>
   )
 }

@@ -1,5 +1,7 @@
 import { OrbitControls } from '@react-three/drei'
-import type { ReactElement } from 'react'
+import { useThree } from '@react-three/fiber'
+import { useLayoutEffect, type ReactElement } from 'react'
+import { PerspectiveCamera } from 'three'
 
 export interface StageProps {
   /** The point that the camera orbits. Default: the origin. */
@@ -8,8 +10,22 @@ export interface StageProps {
   background?: string
 }
 
+/** Zooms out on a canvas that is taller than wide, which would cut off the sides of the scene. */
+function useFitWidth(): void {
+  const get = useThree((state) => state.get)
+  const aspect = useThree(({ size }) => size.width / size.height)
+  useLayoutEffect(() => {
+    const { camera, invalidate } = get()
+    if (!(camera instanceof PerspectiveCamera)) return
+    camera.zoom = Math.min(1, aspect / 1.15)
+    camera.updateProjectionMatrix()
+    invalidate()
+  }, [get, aspect])
+}
+
 /** A background, lights and the default orbit controls. It goes in the canvas and has nothing to pick. */
 export function Stage({ target, background = '#222834' }: StageProps): ReactElement {
+  useFitWidth()
   return (
     <>
       <color attach="background" args={[background]} />

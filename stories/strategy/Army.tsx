@@ -2,18 +2,18 @@ import { useFrame } from '@react-three/fiber'
 import { Pickable, type Terrain, type Unit } from 'pickable-scene'
 import { useImperativeHandle, useLayoutEffect, useMemo, useRef, type ReactElement, type Ref } from 'react'
 import { Color, ConeGeometry, Matrix4, Vector2, type InstancedMesh, type Vector3 } from 'three'
+import { advance, placesAround, SPACING, startMarch, type March } from './marching.ts'
 
 export interface Soldier {
   side: 'Blue' | 'Red'
   place: Vector2
-  goal?: Vector2
+  march?: March
 }
 
 export interface Orders {
   march(units: Unit<Soldier>[], to: Vector3): void
 }
 
-const SPACING = 2.4
 /** Metres a second. */
 const SPEED = 30
 const COMPANY = 100
@@ -62,17 +62,16 @@ export function Army({ count, terrain, ref }: ArmyProps): ReactElement {
 
   useImperativeHandle(ref, () => ({
     march(units, to) {
-      units.forEach(({ data }, i) => (data.goal = inFormation(i, units.length).add({ x: to.x, y: to.z })))
+      const goals = placesAround(terrain, new Vector2(to.x, to.z), units.length)
+      goals.forEach((goal, i) => (units[i].data.march = startMarch(units[i].data.place, goal)))
     },
   }))
 
   useFrame(({ invalidate }, delta) => {
     const stride = SPEED * Math.min(delta, 0.2)
     soldiers.forEach((soldier, i) => {
-      if (!soldier.goal) return
-      const left = soldier.place.distanceTo(soldier.goal)
-      soldier.place.lerp(soldier.goal, left > stride ? stride / left : 1)
-      if (left <= stride) soldier.goal = undefined
+      if (!soldier.march) return
+      if (!advance(terrain, soldier.place, soldier.march, stride)) soldier.march = undefined
       stand(soldier, i)
       invalidate()
     })

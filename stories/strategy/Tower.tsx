@@ -1,6 +1,9 @@
 import type { ThreeElements } from '@react-three/fiber'
 import type { ReactElement } from 'react'
 
+/** Metres, across its roof. */
+export const TOWER_WIDTH = 11.2
+
 /** A watchtower. With a `tint` it is the see-through one that is still being placed. */
 export function Tower({ tint, ...props }: ThreeElements['group'] & { tint?: string }): ReactElement {
   const look = { transparent: Boolean(tint), opacity: tint ? 0.8 : 1, flatShading: true }
@@ -11,7 +14,7 @@ export function Tower({ tint, ...props }: ThreeElements['group'] & { tint?: stri
         <meshLambertMaterial color={tint ?? '#e3dccd'} {...look} />
       </mesh>
       <mesh position-y={17.5}>
-        <coneGeometry args={[5.6, 7, 8]} />
+        <coneGeometry args={[TOWER_WIDTH / 2, 7, 8]} />
         <meshLambertMaterial color={tint ?? '#b4533a'} {...look} />
       </mesh>
     </group>

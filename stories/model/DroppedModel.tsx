@@ -1,20 +1,7 @@
 import { Environment, useAnimations } from '@react-three/drei'
 import { useEffect, useMemo, type ReactElement } from 'react'
 import { Box3, Sphere } from 'three'
-import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js'
-import { DRACOLoader } from 'three/addons/loaders/DRACOLoader.js'
-import { GLTFLoader, type GLTF } from 'three/addons/loaders/GLTFLoader.js'
-
-/** Reads a .glb, plain or compressed with Draco or meshopt. The decoders are those that three ships. */
-export async function readModel(file: File): Promise<GLTF> {
-  const draco = new DRACOLoader()
-  try {
-    const loader = new GLTFLoader().setDRACOLoader(draco).setMeshoptDecoder(MeshoptDecoder)
-    return await loader.parseAsync(await file.arrayBuffer(), '')
-  } finally {
-    draco.dispose()
-  }
-}
+import type { GLTF } from 'three/addons/loaders/GLTFLoader.js'
 
 /** A glTF scene, centred and scaled to a radius of 3, playing its first clip. */
 export function DroppedModel({ gltf, animate }: { gltf: GLTF; animate: boolean }): ReactElement {
