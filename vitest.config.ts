@@ -7,7 +7,7 @@ import { pointerCommands } from './test/support/pointerCommands.ts'
 
 const BROWSER_TESTS = 'test/**/*.browser.test.{ts,tsx}'
 /** Each of these folders is a project with a command of its own, and no part of `npm test`. */
-const SEPARATE = ['test/{compat,data,package,sweep,webgpu}/**']
+const SEPARATE = ['test/{compat,data,package,playground,sweep,webgpu}/**']
 const testsIn = (folder: string): string[] => [`test/${folder}/**/*.test.{ts,tsx}`]
 const base = './vite.config.ts'
 
@@ -36,6 +36,11 @@ function inBrowser(name: string, flags = CHEAP_PAGE_FLAGS): InlineConfig {
     },
   }
 }
+
+/** Node tests that build a site, and then open it in a browser. */
+const drivingSites = (name: string): { test: InlineConfig } => ({
+  test: { name, maxWorkers, testTimeout: 600_000, hookTimeout: 900_000, include: testsIn(name) },
+})
 
 const FAIL_ON_LOGS = 'test/support/setup.ts'
 const setupFiles = [FAIL_ON_LOGS, 'test/support/resetPage.ts']
@@ -88,15 +93,8 @@ export default defineConfig({
           include: testsIn('sweep'),
         },
       },
-      {
-        test: {
-          name: 'package',
-          testTimeout: 600_000,
-          hookTimeout: 900_000,
-          maxWorkers,
-          include: testsIn('package'),
-        },
-      },
+      drivingSites('package'),
+      drivingSites('playground'),
     ],
   },
 })
