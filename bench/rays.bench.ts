@@ -1,7 +1,7 @@
 import { raycastAll, raycastAny, raycastNearest } from 'pickable-scene/core'
 import { FrontSide, type Intersection, type Object3D, type Raycaster } from 'three'
 import { MeshBVH, ObjectBVH, SAH } from 'three-mesh-bvh'
-import { prepareIndexes } from '../src/spatial/prepare.ts'
+import { prepareIndexes } from '../src/scene/prepareIndexes.ts'
 import { timeInTurns, type Benchmark, type Row } from './measure.ts'
 import { denseKnot, instancedBoxes, raysInto, separateBoxes, separateSpheres } from './raysScenes.ts'
 

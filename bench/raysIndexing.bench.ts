@@ -1,6 +1,6 @@
 import { raycastNearest } from 'pickable-scene/core'
 import type { Object3D } from 'three'
-import { prepareIndexes } from '../src/spatial/prepare.ts'
+import { prepareIndexes } from '../src/scene/prepareIndexes.ts'
 import type { Benchmark } from './measure.ts'
 import { denseKnot, instancedBoxes, pointCloud, raysInto } from './raysScenes.ts'
 

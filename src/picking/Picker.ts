@@ -1,4 +1,4 @@
-import type { Object3D } from 'three'
+import type { Camera, Object3D, Plane, Vector2 } from 'three'
 import type { PickHit } from '../units/hit.ts'
 import type { Unit } from '../units/unit.ts'
 
@@ -16,16 +16,42 @@ export interface CanvasRect extends CanvasPoint {
 
 export type PickEngine = 'gpu' | 'cpu'
 
+/** What picking needs of any of three's renderers. */
+export interface PickRenderer {
+  domElement: HTMLCanvasElement | OffscreenCanvas
+  getSize(target: Vector2): Vector2
+  getPixelRatio(): number
+  sortObjects: boolean
+  info?: { frame?: number; render: { frame?: number } }
+  clippingPlanes?: readonly Plane[]
+  localClippingEnabled?: boolean
+  capabilities?: { reversedDepthBuffer?: boolean; logarithmicDepthBuffer?: boolean }
+}
+
+export interface PickerOptions {
+  /** The renderer that draws the scene. */
+  renderer: PickRenderer
+  scene: Object3D
+  /** The camera, or a function that gives it at each pick. */
+  camera: Camera | (() => Camera)
+  /** Where on the canvas the camera draws, in CSS pixels, or a function that gives it. Default: all of it. */
+  viewport?: CanvasRect | (() => CanvasRect | undefined)
+}
+
 /** The options that picks and regions share. */
 export interface QueryOptions {
   /** Objects it refuses are neither hit nor counted. Default: all pass. */
   filter?: (object: Object3D) => boolean
+  /** As `filter`, for one instance, point or feature. Default: all pass. */
+  filterUnit?(this: void, unit: Unit): boolean
   /** Returns the object's owner; all that share one count as one unit. Nothing leaves the object ungrouped. */
   groupBy?: (object: Object3D) => Object3D | null | undefined
   /** Milliseconds. When they run out, what is already certain comes back as incomplete. Default: no limit. */
   timeLimit?: number
   /** Rejects the pick with a `PickError` of code `'aborted'`. */
   signal?: AbortSignal
+  /** `'cpu'` goes by the geometry, and cannot see shaders or alpha. Default `'gpu'`. */
+  engine?: PickEngine
 }
 
 export interface PickOptions extends QueryOptions {
@@ -33,8 +59,6 @@ export interface PickOptions extends QueryOptions {
   depth?: number
   /** Tolerance in CSS pixels, up to 32. Default 0. */
   radius?: number
-  /** `'cpu'` answers by ray query, which cannot see shaders or alpha. Default `'gpu'`. */
-  engine?: PickEngine
 }
 
 export interface PickRequest extends CanvasPoint, PickOptions {}
@@ -61,26 +85,26 @@ export interface PickStats {
 export interface PickResult<T = unknown> {
   /** Front to back. */
   hits: PickHit<T>[]
-  /** False when `timeLimit` cut the search short. */
+  /** False when `timeLimit` cut the search short, or the engine could not draw an object. */
   complete: boolean
   stats: PickStats
 }
 
 export interface RegionResult<T = unknown> {
   units: Unit<T>[]
-  /** False when `timeLimit` cut the search short. */
+  /** False when `timeLimit` cut the search short, or the engine could not draw an object. */
   complete: boolean
   stats: PickStats
 }
 
 export interface Picker {
-  /** Everything under a point. Never stalls on the GPU. */
+  /** Everything under a point. It does not stall on the GPU, unless the app replaces what was hit meanwhile. */
   pick<T = unknown>(request: PickRequest): Promise<PickResult<T>>
   /** The same result as `pick`, now. */
   pickSync<T = unknown>(request: PickRequest): PickResult<T>
   /** Every unit that shows in at least one pixel of a region. */
   pickRegion<T = unknown>(request: RegionRequest): Promise<RegionResult<T>>
-  /** Where an event lies on the canvas, under scrolling, borders, CSS scale and zoom. */
+  /** Where an event lies on the canvas, under scrolling, borders, CSS transforms and zoom. */
   toCanvas(event: { clientX: number; clientY: number }): CanvasPoint
   /** Compiles shaders and builds indexes ahead of the first pick. Optional. */
   prepare(): Promise<void>

@@ -5,13 +5,13 @@ import {
   Vector4,
   type Color,
   type Face,
-  type InstancedBufferAttribute,
-  type InstancedInterleavedBuffer,
-  type InterleavedBufferAttribute,
   type Intersection,
   type Line,
-  type Points,
+  type LineSegments,
 } from 'three'
+import { instancesPerValue } from '../scene/attributes.ts'
+import { isLine, isPoints } from '../scene/drawn.ts'
+import { UnitNamer } from '../scene/UnitNamer.ts'
 import { morphWeights, readPosed, readValue, type Drawable } from '../spatial/pose.ts'
 import { drawnRange } from '../spatial/Primitives.ts'
 import { PickError, show } from '../units/PickError.ts'
@@ -48,17 +48,20 @@ function alongSegment(line: Line, name: string, element: number, point: Vector3)
 }
 
 function valueAt(hit: Intersection, object: Drawable, name: string): Vector4 | undefined {
-  const { face, barycoord, index, instanceId } = hit
+  const { face, faceIndex, barycoord, index, instanceId = 0 } = hit
   const attribute = object.geometry.attributes[name]
-  const buffer = (attribute as InterleavedBufferAttribute).data ?? attribute
-  const { meshPerAttribute } = buffer as Partial<InstancedBufferAttribute | InstancedInterleavedBuffer>
-  if (meshPerAttribute)
-    return readValue(attribute, Math.floor((instanceId ?? 0) / meshPerAttribute), new Vector4())
-  const weights = morphWeights(object, instanceId)
+  const item = new UnitNamer(object).itemWithId(instanceId) ?? instanceId
+  const shared = instancesPerValue(attribute)
+  if (shared) return readValue(attribute, Math.floor(item / shared), new Vector4())
+  const weights = morphWeights(object, item)
   if (face && barycoord) return blendCorners(object, name, face, barycoord, weights, new Vector4())
-  if (index === undefined) return undefined
-  if ((object as Points).isPoints) return readPosed(object, name, index, weights, new Vector4())
-  return (object as Line).isLine ? alongSegment(object as Line, name, index, hit.point) : undefined
+  if (isPoints(object))
+    return index === undefined ? undefined : readPosed(object, name, index, weights, new Vector4())
+  if (!isLine(object)) return undefined
+  // A ray gives a segment by its first element, and a pick by its number.
+  const step = (object as LineSegments).isLineSegments ? 2 : 1
+  const element = index ?? (typeof faceIndex === 'number' ? faceIndex * step : undefined)
+  return element === undefined ? undefined : alongSegment(object, name, element, hit.point)
 }
 
 /**

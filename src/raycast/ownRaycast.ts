@@ -1,16 +1,7 @@
-import {
-  Matrix4,
-  Vector3,
-  type BatchedMesh,
-  type InstancedMesh,
-  type Material,
-  type Mesh,
-  type Object3D,
-  type Raycaster,
-  type Sprite,
-} from 'three'
-import { memberMatrix } from '../spatial/threeInternals.ts'
-import type { Crossing, Search } from './Search.ts'
+import { Matrix4, Vector3, type Material, type Mesh, type Object3D, type Raycaster, type Sprite } from 'three'
+import { isDrawn } from '../scene/drawn.ts'
+import { kindOf } from '../scene/kinds/kindOf.ts'
+import type { Crossing, RaySearch } from './RaySearch.ts'
 import { toWorldNormal } from './triangles.ts'
 
 const matrix = /* @__PURE__ */ new Matrix4()
@@ -25,7 +16,7 @@ function needsCamera(object: Object3D): boolean {
 }
 
 /** Tells the object how little is still wanted, without touching the user's raycaster. */
-function narrowed({ raycaster, goal, clipping, span: { far } }: Search): Raycaster {
+function narrowed({ raycaster, goal, clipping, span: { far } }: RaySearch): Raycaster {
   if (goal === 'all') return raycaster
   // `firstHitOnly` is three-mesh-bvh's flag, which terrains honour too.
   return Object.assign(Object.create(Object.getPrototypeOf(raycaster)), raycaster, {
@@ -39,15 +30,13 @@ function materialOf({ object, face }: Crossing): Material | undefined {
   return Array.isArray(material) ? material[face?.materialIndex ?? 0] : material
 }
 
-function addWorldNormal(hit: Crossing, search: Search): Crossing {
+function addWorldNormal(hit: Crossing, search: RaySearch): Crossing {
   const { object, instanceId, batchId } = hit
   if (hit.worldNormal) return hit
   const normal = hit.normal ?? hit.face?.normal
   if (normal) {
-    matrix.identity()
-    if ((object as InstancedMesh).isInstancedMesh)
-      (object as InstancedMesh).getMatrixAt(instanceId ?? 0, matrix)
-    if ((object as BatchedMesh).isBatchedMesh) memberMatrix(object as BatchedMesh, batchId ?? 0, matrix)
+    if (isDrawn(object)) kindOf(object).placementOf(object, instanceId ?? batchId ?? 0, matrix)
+    else matrix.identity()
     hit.worldNormal = toWorldNormal(
       normal,
       matrix.premultiply(object.matrixWorld).invert().elements,
@@ -65,7 +54,7 @@ function addWorldNormal(hit: Crossing, search: Search): Crossing {
  * Returns false where the object, as three allows, answers for its children too.
  */
 export function castOwn(
-  search: Search,
+  search: RaySearch,
   object: Object3D,
   seesHidden: boolean,
   accepts: (other: Object3D) => boolean,

@@ -1,10 +1,10 @@
 import { Vector3, type Line, type LineLoop, type Material, type Points, type Raycaster } from 'three'
 import { posedVertices } from '../spatial/pose.ts'
 import { drawnRange, primitivesOf, type Primitives } from '../spatial/Primitives.ts'
-import { Probe } from '../spatial/Probe.ts'
-import type { Crossing, Search } from './Search.ts'
+import { LocalRay } from '../spatial/LocalRay.ts'
+import type { Crossing, RaySearch } from './RaySearch.ts'
 
-const probe = /* @__PURE__ */ new Probe()
+const local = /* @__PURE__ */ new LocalRay()
 const from = /* @__PURE__ */ new Vector3()
 const to = /* @__PURE__ */ new Vector3()
 const onRay = /* @__PURE__ */ new Vector3()
@@ -25,24 +25,24 @@ function materialAt({ material, geometry }: Points | Line, element: number): Mat
 
 /** Tests each drawn point or segment near the ray. Returns the primitives, unless there is nothing to hit. */
 function castNear(
-  search: Search,
+  search: RaySearch,
   object: Points | Line,
   radius: number,
   test: (primitives: Primitives, element: number) => boolean,
 ): Primitives | undefined {
   const vertices = posedVertices(object)
-  probe.matrix.copy(object.matrixWorld)
-  if (!vertices || !probe.aim(search.span, radius)) return undefined
+  local.matrix.copy(object.matrixWorld)
+  if (!vertices || !local.aim(search.span, radius)) return undefined
   const [start, end] = drawnRange(object.geometry)
   const primitives = primitivesOf(object, vertices, start, end)
   const { origin, step } = primitives
-  probe.cast(primitives, (start - origin) / step, (item) => test(primitives, origin + item * step))
+  local.cast(primitives, (start - origin) / step, (item) => test(primitives, origin + item * step))
   return primitives
 }
 
 /** Offers the place where `onRay` passes `onObject`. Returns whether the search is done. */
 function offer(
-  search: Search,
+  search: RaySearch,
   object: Points | Line,
   element: number,
   seesHidden: boolean,
@@ -50,8 +50,8 @@ function offer(
 ): boolean {
   const material = materialAt(object, element)
   if (!material || !(material.visible || seesHidden)) return false
-  const distance = onRay.applyMatrix4(probe.matrix).distanceTo(search.span.ray.origin)
-  return search.offer(distance, onObject.applyMatrix4(probe.matrix), object, material, () => ({
+  const distance = onRay.applyMatrix4(local.matrix).distanceTo(search.span.ray.origin)
+  return search.offer(distance, onObject.applyMatrix4(local.matrix), object, material, () => ({
     distance,
     object,
     face: null,
@@ -61,12 +61,12 @@ function offer(
   }))
 }
 
-export function castPoints(search: Search, object: Points, seesHidden: boolean): void {
+export function castPoints(search: RaySearch, object: Points, seesHidden: boolean): void {
   const radius = localThreshold(search.raycaster, object)
   castNear(search, object, radius, (points, element) => {
-    const gapSquared = probe.ray.distanceSqToPoint(points.positionAt(element, onObject))
+    const gapSquared = local.ray.distanceSqToPoint(points.positionAt(element, onObject))
     if (!(gapSquared < radius * radius)) return false
-    probe.ray.closestPointToPoint(onObject, onRay)
+    local.ray.closestPointToPoint(onObject, onRay)
     return offer(search, object, element, seesHidden, () => ({
       point: onRay.clone(),
       index: points.vertexAt(element),
@@ -75,12 +75,12 @@ export function castPoints(search: Search, object: Points, seesHidden: boolean):
   })
 }
 
-export function castLine(search: Search, object: Line, seesHidden: boolean): void {
+export function castLine(search: RaySearch, object: Line, seesHidden: boolean): void {
   const radius = localThreshold(search.raycaster, object)
   const test = (segments: Primitives, element: number, next = element + 1): boolean => {
     segments.positionAt(element, from)
     segments.positionAt(next, to)
-    if (!(probe.ray.distanceSqToSegment(from, to, onRay, onObject) <= radius * radius)) return false
+    if (!(local.ray.distanceSqToSegment(from, to, onRay, onObject) <= radius * radius)) return false
     return offer(search, object, element, seesHidden, () => ({ point: onObject.clone(), index: element }))
   }
   const segments = castNear(search, object, radius, test)

@@ -1,19 +1,26 @@
-import type { Intersection, Line, Mesh, Object3D, Points, Raycaster } from 'three'
+import type { Intersection, Object3D, Plane, Raycaster } from 'three'
+import { unitOfIntersection } from '../scene/units.ts'
 import type { RayHit } from '../units/hit.ts'
 import { check } from '../units/PickError.ts'
-import { createUnit, featureAttribute, type UnitIds } from '../units/unit.ts'
-import { Search, type Crossing, type Goal } from './Search.ts'
-import { Walk } from './Walk.ts'
+import type { Unit } from '../units/unit.ts'
+import { castScene } from './castScene.ts'
+import { RaySearch, type Crossing, type Goal } from './RaySearch.ts'
 
 export interface RaycastOptions {
   /** Also test descendants. Default true. */
   recursive?: boolean
   /** Objects it refuses are not hit; their children still may be. Default: all pass. */
   filter?: (object: Object3D) => boolean
+  /** As `filter`, for one instance, point or feature. A query with it looks at every crossing. Default: all pass. */
+  filterUnit?(this: void, unit: Unit): boolean
+  /** Returns the object's owner, which gives hits their `owner` and `key`. Default: the object itself. */
+  groupBy?: (object: Object3D) => Object3D | null | undefined
   /** Also hit objects, materials and batch members that are not visible. Default false. */
   includeHidden?: boolean
   /** Leave out what materials' clipping planes remove. Default false: a section plane blocks no line of sight. */
   clipping?: boolean
+  /** With `clipping`, planes that cut every object, such as the renderer's. Default: none. */
+  clippingPlanes?: readonly Plane[]
 }
 
 export interface RaycastAllOptions<T = unknown> extends RaycastOptions {
@@ -23,37 +30,34 @@ export interface RaycastAllOptions<T = unknown> extends RaycastOptions {
 
 type Roots = Object3D | readonly Object3D[]
 
-function run(goal: Goal, raycaster: Raycaster, objects: Roots, options: RaycastOptions): Search {
-  const { recursive = true, filter, includeHidden = false, clipping = false } = options
+const NO_PLANES: readonly Plane[] = []
+
+function run(goal: Goal, raycaster: Raycaster, objects: Roots, options: RaycastOptions): RaySearch {
+  const { recursive = true, filter, filterUnit, groupBy } = options
+  const { includeHidden = false, clipping = false, clippingPlanes = NO_PLANES } = options
   const roots: readonly Object3D[] = Array.isArray(objects) ? objects : [objects]
   check('raycaster', raycaster, !!raycaster?.ray, 'a three.js Raycaster')
   check('filter', filter, !filter || typeof filter === 'function', 'a function')
+  check('filterUnit', filterUnit, !filterUnit || typeof filterUnit === 'function', 'a function')
+  check('groupBy', groupBy, !groupBy || typeof groupBy === 'function', 'a function')
+  check('clippingPlanes', clippingPlanes, Array.isArray(clippingPlanes), 'an array of planes')
   for (const root of roots) check('objects', root, root?.isObject3D, 'an Object3D or an array of them')
-  const search = new Search(raycaster, goal, clipping, includeHidden)
+  const search = new RaySearch(raycaster, goal, clipping ? { clippingPlanes } : undefined, includeHidden)
   // A ray with no direction, as between two equal points, meets nothing.
-  if (search.span.ray.direction.lengthSq() > 0) new Walk(search, recursive, filter).run(roots)
+  if (search.span.ray.direction.lengthSq() > 0) castScene(search, roots, recursive, filter)
   return search
 }
 
-function firstVertex({ object, face, index }: Crossing): number | undefined {
-  if (face || index === undefined) return face?.a
-  // A line's `index` counts elements, and a point's is the vertex itself.
-  return (object as Line).isLine ? ((object as Line).geometry.index?.getX(index) ?? index) : index
+function withUnit<T>(hit: Crossing, { groupBy }: RaycastOptions): RayHit<T> {
+  return Object.assign(hit, unitOfIntersection<T>(hit, groupBy?.(hit.object)))
 }
 
-function withUnit<T>(hit: Crossing): RayHit<T> {
-  const { object, instanceId, batchId, index } = hit
-  const ids: UnitIds = {}
-  if (instanceId !== undefined) ids.instanceId = instanceId
-  if (batchId !== undefined) ids.batchId = batchId
-  if (index !== undefined && (object as Points).isPoints) ids.index = index
-  const { geometry } = object as Partial<Mesh>
-  const features = geometry && featureAttribute(geometry)
-  if (features?.array) {
-    const vertex = firstVertex(hit)
-    if (vertex !== undefined) ids.featureId = features.getX(vertex)
-  }
-  return Object.assign(hit, createUnit<T>(object, ids))
+/** `filterUnit` runs after the search, whose scratch values a query made from within it would disturb. */
+function allHits<T>(raycaster: Raycaster, objects: Roots, options: RaycastOptions): RayHit<T>[] {
+  const crossings = run('all', raycaster, objects, options).crossings()
+  const hits = crossings.map((crossing) => withUnit<T>(crossing, options))
+  const { filterUnit } = options
+  return filterUnit ? hits.filter((hit) => filterUnit(hit)) : hits
 }
 
 /** Every surface crossing, nearest first. */
@@ -64,9 +68,9 @@ export function raycastAll<T = unknown>(
 ): RayHit<T>[] {
   const { target = [] } = options as { target?: RayHit<T>[] }
   check('target', target, Array.isArray(target), 'an array')
-  const crossings = run('all', raycaster, objects, options).crossings()
+  const hits = allHits<T>(raycaster, objects, options)
   target.length = 0
-  for (const crossing of crossings) target.push(withUnit(crossing))
+  for (const hit of hits) target.push(hit)
   return target
 }
 
@@ -76,8 +80,9 @@ export function raycastNearest<T = unknown>(
   objects: Object3D | readonly Object3D[],
   options: RaycastOptions = {},
 ): RayHit<T> | null {
+  if (options.filterUnit) return allHits<T>(raycaster, objects, options)[0] ?? null
   const [nearest] = run('nearest', raycaster, objects, options).crossings()
-  return nearest ? withUnit(nearest) : null
+  return nearest ? withUnit(nearest, options) : null
 }
 
 /** Whether the ray hits anything. Stops at the first surface that it finds. */
@@ -86,5 +91,6 @@ export function raycastAny(
   objects: Object3D | readonly Object3D[],
   options: RaycastOptions = {},
 ): boolean {
+  if (options.filterUnit) return allHits(raycaster, objects, options).length > 0
   return run('any', raycaster, objects, options).done
 }

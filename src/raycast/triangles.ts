@@ -1,16 +1,16 @@
 import { BackSide, FrontSide, Triangle, Vector2, Vector3, Vector4, type Material, type Mesh } from 'three'
 import { morphWeights } from '../spatial/pose.ts'
 import { drawnRange, primitivesOf, type Primitives } from '../spatial/Primitives.ts'
-import type { Probe } from '../spatial/Probe.ts'
+import type { LocalRay } from '../spatial/LocalRay.ts'
 import type { Vertices } from '../spatial/Vertices.ts'
 import type { UnitIds } from '../units/unit.ts'
 import { blendCorners } from './interpolateAttribute.ts'
-import type { Crossing, Search } from './Search.ts'
+import type { Crossing, RaySearch } from './RaySearch.ts'
 
 /** A mesh, or one instance or member of it, with the ray in its space. */
 export interface Target {
-  search: Search
-  probe: Probe
+  search: RaySearch
+  local: LocalRay
   mesh: Mesh
   ids: Pick<UnitIds, 'instanceId' | 'batchId'>
   /** Whether a material that is not visible can be hit. */
@@ -26,7 +26,7 @@ const value = /* @__PURE__ */ new Vector4()
 
 /** Describes the crossing of triangle `a`, `b`, `c` at `localPoint`. */
 function describe(
-  { search, probe, mesh, ids }: Target,
+  { search, local, mesh, ids }: Target,
   triangles: Primitives,
   element: number,
   materialIndex: number,
@@ -59,11 +59,11 @@ function describe(
   if (uv1?.array) hit.uv1 = new Vector2().copy(blendCorners(mesh, 'uv1', face, barycoord, weights, value))
   if (normal?.array) {
     hit.normal = new Vector3().copy(blendCorners(mesh, 'normal', face, barycoord, weights, value))
-    if (hit.normal.dot(probe.ray.direction) > 0) hit.normal.negate()
+    if (hit.normal.dot(local.ray.direction) > 0) hit.normal.negate()
   }
   toWorldNormal(
     hit.normal?.lengthSq() ? hit.normal : face.normal,
-    probe.inverse.elements,
+    local.inverse.elements,
     search,
     worldNormal,
   )
@@ -74,7 +74,7 @@ function describe(
 export function toWorldNormal(
   { x, y, z }: Vector3,
   inverse: number[],
-  { span: { ray } }: Search,
+  { span: { ray } }: RaySearch,
   target: Vector3,
 ): Vector3 {
   const m = inverse
@@ -91,13 +91,13 @@ function cross(
   materialIndex: number,
 ): boolean {
   if (!material || !(material.visible || target.seesHidden)) return false
-  const { search, probe } = target
+  const { search, local } = target
   const crossed =
     material.side === BackSide
-      ? probe.ray.intersectTriangle(c, b, a, true, localPoint)
-      : probe.ray.intersectTriangle(a, b, c, material.side === FrontSide, localPoint)
+      ? local.ray.intersectTriangle(c, b, a, true, localPoint)
+      : local.ray.intersectTriangle(a, b, c, material.side === FrontSide, localPoint)
   if (!crossed) return false
-  const distance = worldPoint.copy(localPoint).applyMatrix4(probe.matrix).distanceTo(search.span.ray.origin)
+  const distance = worldPoint.copy(localPoint).applyMatrix4(local.matrix).distanceTo(search.span.ray.origin)
   return search.offer(distance, worldPoint, target.mesh, material, () =>
     describe(target, triangles, element, materialIndex, distance),
   )
@@ -107,14 +107,14 @@ function cross(
 export function castTriangles(target: Target, triangles: Primitives, start: number): boolean {
   const { material, geometry } = target.mesh
   const { origin } = triangles
-  return target.probe.cast(triangles, Math.ceil((start - origin) / 3), (item) => {
+  return target.local.cast(triangles, Math.ceil((start - origin) / 3), (item) => {
     const element = origin + item * 3
     triangles.positionAt(element, a)
     triangles.positionAt(element + 1, b)
     triangles.positionAt(element + 2, c)
     if (!Array.isArray(material)) return cross(target, triangles, element, material, 0)
     // There may be thousands of groups, so only a triangle that is crossed from either side looks for its own.
-    if (!target.probe.ray.intersectTriangle(a, b, c, false, localPoint)) return false
+    if (!target.local.ray.intersectTriangle(a, b, c, false, localPoint)) return false
     // Groups may overlap, and then each draws the triangle.
     return geometry.groups.some((group) => {
       const offset = element - Math.max(group.start, start)

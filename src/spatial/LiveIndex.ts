@@ -1,4 +1,5 @@
 import { currentTurn, startJob, stopJob, type Job } from '../tasks/background.ts'
+import type { Deadline } from '../tasks/Deadline.ts'
 import type { Box } from './box.ts'
 import type { Planes } from './Planes.ts'
 import { buildTree, FIRST, NODE, SIZE, type Items, type Tree, type TreeWork } from './Tree.ts'
@@ -16,6 +17,9 @@ const FREE_SCANS = 2
 const FIT_COST = 5
 /** The most items whose tree is fitted in one go, which takes a few milliseconds. */
 const QUICK_FIT = 1 << 17
+/** Items that are scanned between looks at the clock: a few milliseconds' worth. */
+const SCAN_BETWEEN_CHECKS = 1 << 18
+const NODES_BETWEEN_CHECKS = 1 << 14
 /** A tree whose leaves have grown by this factor is built anew. */
 const WORN = 2
 
@@ -46,28 +50,37 @@ export abstract class LiveIndex implements Items, Job {
   /** Errs towards true. */
   abstract touches(planes: Planes, item: number): boolean
 
-  /** Visits the items from `start` on that may touch `planes`, in order. Returns whether a visit ended it. */
-  abstract scan(planes: Planes, start: number, visit: Visit): boolean
+  /** Visits the items from `start` up to `end` that may touch `planes`, in order. Returns whether a visit ended it. */
+  abstract scan(planes: Planes, start: number, end: number, visit: Visit): boolean
 
-  /** For one query: the tree if it is current, else the caller scans. It may hold items from `count` up. */
-  currentTree(): Tree | undefined {
+  /**
+   * For one query: the tree if it is current, else the caller scans. It may hold items from `count` up. A query
+   * that is `hurried` leaves all work on the tree to the background.
+   */
+  currentTree(hurried = false): Tree | undefined {
     if (this.count < SMALLEST_TREE) return undefined
     this.queries++
-    if (!this.fitted) this.payInstalment()
+    if (!this.fitted && hurried) startJob(this)
+    else if (!this.fitted) this.payInstalment()
     return this.fitted ? this.tree : undefined
   }
 
-  /** The items from `start` on that may touch `planes`, in ascending order. */
-  touched(planes: Planes, start = 0): Uint32Array {
+  /** The items from `start` on that may touch `planes`, in ascending order. A long scan throws at the deadline. */
+  touched(planes: Planes, start = 0, deadline?: Deadline): Uint32Array {
     const found: number[] = []
-    const tree = this.currentTree()
+    const tree = this.currentTree(deadline !== undefined)
     if (!tree) {
-      this.scan(planes, start, (item) => void found.push(item))
+      for (let from = start; from < this.count; from += SCAN_BETWEEN_CHECKS) {
+        if (from > start) deadline?.check()
+        const end = Math.min(from + SCAN_BETWEEN_CHECKS, this.count)
+        this.scan(planes, from, end, (item) => void found.push(item))
+      }
       return new Uint32Array(found)
     }
     const { boxes, links, order } = tree
     const pending = [0]
-    for (let node = pending.pop(); node !== undefined; node = pending.pop()) {
+    for (let node = pending.pop(), visits = 1; node !== undefined; node = pending.pop(), visits++) {
+      if (visits % NODES_BETWEEN_CHECKS === 0) deadline?.check()
       if (!planes.touchesNode(boxes, node)) continue
       const first = links[node + FIRST]
       const size = links[node + SIZE]

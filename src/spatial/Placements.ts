@@ -37,8 +37,8 @@ export abstract class Placements extends LiveIndex {
   }
 
   /** Nearly all items have a sphere around their origin that lies far from midway between the first two planes. */
-  scan(planes: Planes, start: number, visit: Visit): boolean {
-    const { matrices: m, count } = this
+  scan(planes: Planes, start: number, end: number, visit: Visit): boolean {
+    const m = this.matrices
     const { values: p, slack } = planes
     const reachSquared = (this.reach * (1 + 4 * slack)) ** 2
     const nx = (p[0] - p[4]) / 2
@@ -48,7 +48,7 @@ export abstract class Placements extends LiveIndex {
     // Half the room between the planes at the origin, and the most that it grows with each unit away from there.
     const half = (p[3] + p[7]) / 2
     const spread = Math.max(Math.abs(p[0] - nx), Math.abs(p[1] - ny), Math.abs(p[2] - nz)) + slack
-    for (let item = start, at = start * 16; item < count; item++, at += 16) {
+    for (let item = start, at = start * 16; item < end; item++, at += 16) {
       const x = m[at + 12]
       const y = m[at + 13]
       const z = m[at + 14]

@@ -9,7 +9,7 @@ const BLANK = /* @__PURE__ */ Array.from({ length: VALUES }, () => NaN)
 
 /**
  * A convex volume: two pairs of facing planes and one that closes the back. A ray is such a volume with no
- * width, so rays and beams share their linear scans.
+ * width, so rays and frustums share their linear scans.
  *
  * Box tests refuse only on a comparison that holds, so a box of unknown extent, which gives NaN, passes.
  */

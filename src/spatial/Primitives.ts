@@ -74,14 +74,14 @@ export class Primitives extends LiveIndex {
   }
 
   /** Nearly all items lie to one side of a slab around the volume, which takes one dot product a corner to see. */
-  scan(planes: Planes, start: number, visit: Visit): boolean {
-    const { index, corners, step, count } = this
+  scan(planes: Planes, start: number, end: number, visit: Visit): boolean {
+    const { index, corners, step } = this
     const { array, stride, offset, box } = this.vertices
     const nx = planes.values[0]
     const ny = planes.values[1]
     const nz = planes.values[2]
     const { middle, half } = planes.slabWithin(box)
-    for (let item = start, first = this.origin + start * step; item < count; item++, first += step) {
+    for (let item = start, first = this.origin + start * step; item < end; item++, first += step) {
       let at = offset + (index ? index[first] : first) * stride
       const a = nx * array[at] + ny * array[at + 1] + nz * array[at + 2] - middle
       if (corners === 1) {

@@ -1,7 +1,7 @@
-// What may a beam touch? `padding` is how far a shader may move any vertex, in the geometry's own units.
+// What may a frustum touch? `padding` is how far a shader may move any vertex, in the geometry's own units.
 // Results are ascending, may hold a few extras, and belong to the caller.
 import type { BatchedMesh, InstancedMesh, Mesh, Points } from 'three'
-import type { Beam } from './Beam.ts'
+import type { PickFrustum } from './PickFrustum.ts'
 import { boundsOf } from './bounds.ts'
 import { isMorphed, isSkinned, type Drawable } from './pose.ts'
 import { instancesOf, membersOf } from './Placements.ts'
@@ -23,20 +23,24 @@ function rigidVertices(object: Drawable): Vertices | undefined {
 }
 
 /** For an object that is not instanced, by its bounds in its current pose. */
-export function touchesObject(beam: Beam, object: Drawable, padding: number): boolean {
-  return beam.planes.touchesBox(boundsOf(object, padding), object.matrixWorld.elements)
+export function touchesObject(frustum: PickFrustum, object: Drawable, padding: number): boolean {
+  return frustum.planes.touchesBox(boundsOf(object, padding), object.matrixWorld.elements)
 }
 
-export function touchedInstances(beam: Beam, mesh: InstancedMesh, padding: number): Uint32Array {
+export function touchedInstances(frustum: PickFrustum, mesh: InstancedMesh, padding: number): Uint32Array {
   if (!mesh.instanceMatrix.array) return new Uint32Array(mesh.count).map((_, instance) => instance)
-  return instancesOf(mesh, padding).touched(local.setLocal(beam.planes, mesh.matrixWorld))
+  return instancesOf(mesh, padding).touched(
+    local.setLocal(frustum.planes, mesh.matrixWorld),
+    0,
+    frustum.deadline,
+  )
 }
 
 /** The batchIds of active, visible members. */
-export function touchedMembers(beam: Beam, mesh: BatchedMesh, padding: number): Uint32Array {
+export function touchedMembers(frustum: PickFrustum, mesh: BatchedMesh, padding: number): Uint32Array {
   const members = batchMembers(mesh)
   return membersOf(mesh, padding)
-    .touched(local.setLocal(beam.planes, mesh.matrixWorld))
+    .touched(local.setLocal(frustum.planes, mesh.matrixWorld), 0, frustum.deadline)
     .filter((id) => members[id].active && members[id].visible)
 }
 
@@ -54,17 +58,20 @@ export function rigidTriangles(mesh: Mesh, fewest = 0): [Primitives, number] | u
 }
 
 /** The faceIndex values within the draw range. Null where the mesh is small or not rigid, and is drawn whole. */
-export function touchedTriangles(beam: Beam, mesh: Mesh, padding: number): Uint32Array | null {
+export function touchedTriangles(frustum: PickFrustum, mesh: Mesh, padding: number): Uint32Array | null {
   const [triangles, start] = rigidTriangles(mesh, FEWEST_TRIANGLES) ?? []
-  return triangles?.touched(local.setLocal(beam.planes, mesh.matrixWorld, padding), start) ?? null
+  return (
+    triangles?.touched(local.setLocal(frustum.planes, mesh.matrixWorld, padding), start, frustum.deadline) ??
+    null
+  )
 }
 
 /**
- * The vertex numbers, each once, of the drawn points whose centres lie in the beam or within `worldPadding`
+ * The vertex numbers, each once, of the drawn points whose centres lie in the frustum or within `worldPadding`
  * of it. Null where all are to be drawn: they are morphed, or the CPU cannot read them.
  */
 export function touchedPoints(
-  beam: Beam,
+  frustum: PickFrustum,
   points: Points,
   padding: number,
   worldPadding = 0,
@@ -75,8 +82,9 @@ export function touchedPoints(
   const [start, end] = drawnRange(geometry)
   const primitives = primitivesOf(points, vertices, start, end)
   const found = primitives.touched(
-    local.setLocal(beam.planes, points.matrixWorld, padding, worldPadding),
+    local.setLocal(frustum.planes, points.matrixWorld, padding, worldPadding),
     start,
+    frustum.deadline,
   )
   if (!geometry.index) return found
   const numbers = found.map((element) => primitives.vertexAt(element)).sort()

@@ -1,7 +1,7 @@
 // three counts no edits of a matrix, so every separate mesh must be looked at for every query. This loop is
 // where that time goes: it reads as little of a mesh as it can, and finds its geometry's sphere in one flat
 // table instead of behind a WeakMap.
-import { Mesh, type BufferAttribute, type BufferGeometry, type Object3D } from 'three'
+import { Mesh, type BufferAttribute, type BufferGeometry, type InstancedMesh, type Object3D } from 'three'
 import type { Planes } from './Planes.ts'
 import { verticesOf } from './Vertices.ts'
 
@@ -62,16 +62,17 @@ function stretchSquared(m: number[]): number {
  * Passes over plain, childless meshes that are sure to lie outside `planes`. Returns the place of the first
  * object from `start` on that needs a closer look, or the length of the list.
  *
- * `isRigid` tells whether a material draws nothing beyond its geometry's triangles. Default: all do.
+ * `keepsToGeometry` is given where what is drawn counts, and tells whether a material draws nothing beyond its
+ * geometry's triangles. Then a mesh with a render hook, which may move it, needs a closer look too.
  */
 export function skipMisses(
   planes: Planes,
   objects: readonly Object3D[],
   start: number,
-  isRigid?: (material: Mesh['material']) => boolean,
+  keepsToGeometry?: (material: Mesh['material']) => boolean,
 ): number {
   const { values: p, slack, isRay } = planes
-  // Of a ray, two planes that cross along it; of a beam, two opposite sides. They are read one by one, since
+  // Of a ray, two planes that cross along it; of a frustum, two opposite sides. They are read one by one, since
   // taking an array apart by pattern leaves its numbers boxed, which doubles the time.
   const second = isRay ? 8 : 4
   const ux = p[0]
@@ -83,8 +84,9 @@ export function skipMisses(
   const vz = p[second + 2]
   const vw = isRay ? (p[11] - p[15]) / 2 : p[7]
   const plainRaycast: unknown = Reflect.get(Mesh.prototype, 'raycast')
+  const noHook: unknown = Reflect.get(Mesh.prototype, 'onBeforeRender')
   let geometry: BufferGeometry | undefined
-  let rigid: Mesh['material'] | undefined
+  let plainMaterial: Mesh['material'] | undefined
   let centerX = 0
   let centerY = 0
   let centerZ = 0
@@ -95,9 +97,10 @@ export function skipMisses(
     if (mesh.raycast !== plainRaycast || mesh.children.length > 0) return at
     // Asking the geometry for its morphs would be one more object to fetch, and nearly doubles the time.
     if (mesh.morphTargetInfluences !== undefined) return at
-    if (isRigid !== undefined && mesh.material !== rigid) {
-      if (!isRigid(mesh.material)) return at
-      rigid = mesh.material
+    if (keepsToGeometry !== undefined) {
+      if (mesh.onBeforeRender !== noHook || (mesh as InstancedMesh).isInstancedMesh === true) return at
+      if (mesh.material !== plainMaterial && !keepsToGeometry(mesh.material)) return at
+      plainMaterial = mesh.material
     }
     if (mesh.geometry !== geometry) {
       geometry = mesh.geometry

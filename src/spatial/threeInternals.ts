@@ -1,15 +1,6 @@
-// Every use of three's private fields. Check this file against three's source when the peer range moves.
-import type {
-  BatchedMesh,
-  BufferGeometry,
-  Camera,
-  DataTexture,
-  IUniform,
-  Material,
-  Matrix4,
-  Texture,
-  WebGLRenderer,
-} from 'three'
+// Every use of the private fields of three's objects; each back end has such a file for its renderer. Check them
+// against three's source when the peer range moves.
+import type { BatchedMesh, BufferAttribute, BufferGeometry, Camera, DataTexture, Matrix4 } from 'three'
 
 /** Elements of a BatchedMesh's geometry: entries of its index or, with no index, vertices. */
 interface ElementRange {
@@ -28,6 +19,8 @@ interface BatchInternals {
   _instanceInfo: BatchMember[]
   _geometryInfo: ElementRange[]
   _matricesTexture: DataTexture | null
+  _indirectTexture: DataTexture | null
+  _multiDrawCount: number
 }
 
 const batch = (mesh: BatchedMesh): BatchInternals => mesh as unknown as BatchInternals
@@ -51,6 +44,12 @@ export function batchMatrices(mesh: BatchedMesh): { data: Float32Array; version:
   }
 }
 
+/** The batchIds that the last frame drew, in its order. */
+export function lastDrawnMembers(mesh: BatchedMesh): Uint32Array {
+  const { _indirectTexture: ids, _multiDrawCount: count } = batch(mesh)
+  return ids ? (ids.image.data as Uint32Array).subarray(0, count) : new Uint32Array(0)
+}
+
 export function memberRange(mesh: BatchedMesh, batchId: number): ElementRange {
   return batchRanges(mesh)[batchMembers(mesh)[batchId].geometryIndex]
 }
@@ -66,8 +65,9 @@ export function batchDrawList(
   members: Uint32Array,
   ids: DataTexture,
   wireframe: boolean,
+  index: BufferAttribute | null,
 ): object {
-  const { index, attributes } = mesh.geometry
+  const { attributes } = mesh.geometry
   const wireBytes = attributes.position.count >= 65535 ? 4 : 2
   // A wireframe has two indices for each one of the triangles. Starts are in bytes.
   const [spread, bytes] = wireframe ? [2, wireBytes] : [1, index?.array.BYTES_PER_ELEMENT ?? 1]
@@ -84,29 +84,16 @@ export function instanceCap(geometry: BufferGeometry): { _maxInstanceCount?: num
   return geometry as { _maxInstanceCount?: number }
 }
 
+/** The fields that make an instanced geometry draw this many instances, whatever it drew before. */
+export function uncappedInstances(count: number): object {
+  return { instanceCount: count, _maxInstanceCount: Infinity }
+}
+
 /** What the renderer does to a camera when it first draws with a reversed depth buffer. */
 export function reverseDepth(camera: Camera): void {
   Object.assign(camera, { _reversedDepth: true, reversedDepth: true })
   ;(camera as { updateProjectionMatrix?: () => void }).updateProjectionMatrix?.()
 }
-
-interface Compiled {
-  /** The uniform objects that the renderer uploads. */
-  uniforms?: Record<string, IUniform>
-  currentProgram?: { program?: WebGLProgram; isReady(): boolean }
-}
-
-/** What the renderer holds for a material: nothing before it is first compiled, or after it is disposed. */
-export function compiledState(renderer: WebGLRenderer, material: Material): Compiled | undefined {
-  return renderer.properties.has(material) ? (renderer.properties.get(material) as Compiled) : undefined
-}
-
-export function glTexture(renderer: WebGLRenderer, texture: Texture): WebGLTexture {
-  return (renderer.properties.get(texture) as { __webglTexture: WebGLTexture }).__webglTexture
-}
-
-/** A material's listeners, for a copy that must not share them. */
-export const OWN_LISTENERS = { _listeners: undefined }
 
 /** The vertices that a member's geometry takes up. */
 export function memberVertices(mesh: BatchedMesh, batchId: number): ElementRange {

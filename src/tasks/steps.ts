@@ -51,6 +51,12 @@ export async function runInSlices<Result>(
   }
 }
 
+/** Steps for work that never pauses. It starts when they are run. */
+// oxlint-disable-next-line require-yield
+export function* inOneStep<Result>(work: () => Result): Steps<Result> {
+  return work()
+}
+
 /** Waits for a promise within steps, and gives its value: `const value = yield* waitFor(promise)`. */
 export function* waitFor<Value>(promise: Promise<Value>): Steps<Value> {
   let outcome: (() => Value) | undefined

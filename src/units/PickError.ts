@@ -19,6 +19,15 @@ export function show(value: unknown): string {
   return typeof value === 'object' && value !== null ? 'an object' : String(value)
 }
 
+/** An object as a message names it. */
+export function nameOf({ name, type, id }: { name: string; type: string; id: number }): string {
+  return name ? `${type} ${JSON.stringify(name)}` : `${type} #${id}`
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error)
+}
+
 /** Refuses an option that is not in its `range`. */
 export function check(name: string, value: unknown, holds: boolean, range: string): void {
   if (!holds) throw new PickError('invalid-option', `${name} must be ${range}; got ${show(value)}.`)

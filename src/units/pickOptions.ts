@@ -1,5 +1,5 @@
 import type { Object3D } from 'three'
-import { PickError, show } from './PickError.ts'
+import { check } from './PickError.ts'
 import type { Unit } from './unit.ts'
 
 /** How an object and its descendants are picked. For each option, the nearest setting wins. */
@@ -15,6 +15,13 @@ export interface ObjectPickOptions<T = unknown> {
    * the picker cull the object. Default: no promise, so an object with a custom shader is always drawn.
    */
   boundsPadding?: number
+  /**
+   * The instanced attribute that holds each instance's `instanceId`, for renderers that sort or cull their own
+   * instances. Default: an instance's id is its place in the draw.
+   */
+  instanceIdAttribute?: string
+  /** The attribute that holds `featureId`. Default: `featureId`, `_feature_id_0` or `_batchid`. */
+  featureIdAttribute?: string
 }
 
 const settings = new WeakMap<Object3D, ObjectPickOptions>()
@@ -24,17 +31,21 @@ const settings = new WeakMap<Object3D, ObjectPickOptions>()
  * `undefined` is inherited again.
  */
 export function setPickOptions<T>(object: Object3D, options: ObjectPickOptions<T>): void {
+  check('object', object, object?.isObject3D, 'an Object3D')
+  check('options', options, typeof options === 'object' && options !== null, 'an object')
   const { boundsPadding } = options
-  if (boundsPadding !== undefined && !(typeof boundsPadding === 'number' && boundsPadding >= 0)) {
-    throw new PickError(
-      'invalid-option',
-      `boundsPadding must be a number from 0 up; got ${show(boundsPadding)}.`,
-    )
+  const isPadding = boundsPadding === undefined || (typeof boundsPadding === 'number' && boundsPadding >= 0)
+  check('boundsPadding', boundsPadding, isPadding, 'a number from 0 up')
+  for (const name of ['instanceIdAttribute', 'featureIdAttribute'] as const) {
+    const value = options[name]
+    check(name, value, value === undefined || typeof value === 'string', 'the name of an attribute')
   }
-  settings.set(object, { ...settings.get(object), ...options })
+  const before: Record<string, unknown> = { ...settings.get(object) }
+  const changes = Object.entries(options).some(([name, value]) => !Object.is(value, before[name]))
+  if (changes) settings.set(object, { ...before, ...options })
 }
 
-/** What was set on this very object. For walks from the root down, which carry inherited values along. */
+/** What was set on this very object. It is a new object after each change, and only then. */
 export function ownPickOptions(object: Object3D): ObjectPickOptions | undefined {
   return settings.get(object)
 }

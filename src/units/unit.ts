@@ -1,5 +1,4 @@
-import type { BufferAttribute, BufferGeometry, InterleavedBufferAttribute, Object3D } from 'three'
-import { pickOption } from './pickOptions.ts'
+import type { Object3D } from 'three'
 
 /** What tells the units of one object apart. */
 export interface UnitIds {
@@ -9,7 +8,7 @@ export interface UnitIds {
   batchId?: number
   /** The point of a Points. */
   index?: number
-  /** The value of the vertex attribute `featureId` or `_feature_id_0`. */
+  /** The value of the attribute that `featureIdAttribute` names, or else of `featureId`, `_feature_id_0` or `_batchid`. */
   featureId?: number
 }
 
@@ -18,17 +17,17 @@ export interface Unit<T = unknown> extends UnitIds {
   object: Object3D
   /** What `groupBy` returned for the object, else the object itself. */
   owner: Object3D
-  /** Equal for the same unit, from one pick to the next. Under `groupBy`, equal for the same owner. */
+  /**
+   * Equal for the same unit, from one pick to the next. A point or an instance with a `featureId` of its own
+   * keeps its key when rows move. Under `groupBy`, equal for the same owner.
+   */
   key: string
   /** The nearest `data` given to `setPickOptions` or `<Pickable>`. */
   data: T
 }
 
-export function featureAttribute(
-  geometry: BufferGeometry,
-): BufferAttribute | InterleavedBufferAttribute | undefined {
-  return geometry.attributes.featureId ?? geometry.attributes['_feature_id_0']
-}
+/** Names a unit or a whole object. A hit or a unit will do, and so will `{ object }` or `{ object, index }`. */
+export type Marked = Pick<Unit, 'object'> & Partial<Unit>
 
 /** Keys use `id`, not `uuid`: loading one JSON scene twice repeats its uuids. */
 export function unitKey(object: Object3D, { instanceId, batchId, index, featureId }: UnitIds): string {
@@ -38,12 +37,4 @@ export function unitKey(object: Object3D, { instanceId, batchId, index, featureI
   if (index !== undefined) key += `:p${index}`
   if (featureId !== undefined) key += `:f${featureId}`
   return key
-}
-
-/** `ids` holds only the ids that apply. With an `owner`, the unit stands for all that share it. */
-export function createUnit<T>(object: Object3D, ids: UnitIds, owner?: Object3D | null): Unit<T> {
-  const key = owner ? unitKey(owner, {}) : unitKey(object, ids)
-  const unit: Unit<undefined> = { object, ...ids, owner: owner ?? object, key, data: undefined }
-  const data = pickOption(object, 'data')
-  return Object.assign(unit, { data: (typeof data === 'function' ? data(unit) : data) as T }) as Unit<T>
 }

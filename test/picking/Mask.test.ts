@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { Mask } from '../../src/picking/region/Mask.ts'
+import { Mask } from '../../src/picking/view/Mask.ts'
 import { seeded } from '../support/random.ts'
 
 const BOUNDS = { x: 2, y: 3, width: 24, height: 20 }

@@ -221,26 +221,43 @@ test('a resize or a removed object between request and result', async () => {
   expect((await pending).hits.map(label)).toEqual(['gone', 'kept'])
 })
 
-test.each(['filter', 'groupBy', 'onBeforeRender', 'onBeforeCompile'])(
-  'a %s that throws fails that pick alone',
+const cause = new Error('mine')
+function thrower() {
+  throw cause
+}
+
+test.each(['filter', 'filterUnit', 'groupBy'])('a %s that throws fails that pick alone', async (name) => {
+  const rig = createRig()
+  rig.add(quad('a'))
+  const picture = rig.frame()
+  const before = stateOf(rig.renderer)
+  await expect(rig.picker.pick({ ...rig.centre, [name]: thrower })).rejects.toMatchObject({
+    code: 'failed',
+    cause,
+  })
+  expect(stateOf(rig.renderer)).toEqual(before)
+  expect(rig.labels()).toEqual(['a'])
+  expect(rig.frame()).toEqual(picture)
+})
+
+test.each(['onBeforeRender', 'onAfterRender', 'onBeforeCompile'])(
+  'an object whose %s throws is picked on the CPU, with one warning',
   async (name) => {
+    const warn = vi.spyOn(console, 'warn').mockImplementation(() => {})
     const rig = createRig()
-    const mesh = rig.add(quad('a'))
+    const mesh = rig.add(quad('a'), quad('b', -1))
     const picture = rig.frame()
     const before = stateOf(rig.renderer)
-    const cause = new Error('mine')
-    const thrower = () => {
-      throw cause
-    }
-    const owner = { onBeforeRender: mesh, onBeforeCompile: mesh.material }[name]
-    if (owner) owner[name] = thrower
-    await expect(rig.picker.pick({ ...rig.centre, [name]: thrower })).rejects.toMatchObject({
-      code: 'failed',
-      cause,
-    })
-    if (owner) delete owner[name]
+    const owner = name === 'onBeforeCompile' ? mesh.material : mesh
+    owner[name] = thrower
+    const { hits, complete } = await rig.picker.pick(rig.centre)
+    expect([hits.map(label), complete]).toEqual([['a', 'b'], false])
+    const region = await rig.picker.pickRegion(EVERYWHERE)
+    expect([region.units.map(label).includes('a'), region.complete]).toEqual([true, false])
+    expect(warn.mock.calls).toEqual([[expect.stringMatching(/Mesh "a" is picked on the CPU.* threw: mine/)]])
+    delete owner[name]
     expect(stateOf(rig.renderer)).toEqual(before)
-    expect(rig.labels()).toEqual(['a'])
+    expect(rig.picker.pickSync(rig.centre)).toMatchObject({ hits: [{ object: mesh }, {}], complete: true })
     expect(rig.frame()).toEqual(picture)
   },
 )

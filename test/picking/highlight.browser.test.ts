@@ -6,6 +6,7 @@ import { LineMaterial } from 'three/addons/lines/LineMaterial.js'
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js'
 import { expect, test } from 'vitest'
 import { Highlighter } from '../../src/picking/highlight/Highlighter.ts'
+import { createWebGLBackend } from '../../src/picking/webgl/index.ts'
 import { drawEachUnit } from '../support/picture.ts'
 import { basic, box, cloud, createRig, holedTexture, instances } from '../support/rig.ts'
 import { label, named, quad, range, shader } from '../support/rig.ts'
@@ -101,7 +102,7 @@ test.each([
   rig.renderer.localClippingEnabled = true
   const subject = rig.add(make(), named(quad('', 0, basic({ color: 'blue' }), 1), 'cover', 0, 0, 5))
   const pictures = drawEachUnit(rig)
-  const highlighter = rig.add(new Highlighter())
+  const highlighter = rig.add(new Highlighter(createWebGLBackend))
   const units = (await rig.picker.pickRegion(EVERYWHERE)).units.filter(({ object }) => object === subject)
   expect(units).toHaveLength(count)
   const pixelsOf = (unit) => drawnPixels(pictures.find((picture) => picture.label === label(unit)))
@@ -112,7 +113,7 @@ test.each([
 test('it follows a moving instance, and lets go of what is hidden or removed', () => {
   const rig = createRig()
   const mesh = rig.add(instances('many', 3, row))
-  const highlighter = rig.add(new Highlighter())
+  const highlighter = rig.add(new Highlighter(createWebGLBackend))
   const units = [{ object: mesh, instanceId: 1 }]
   tinted(rig, highlighter, units)
   mesh.setMatrixAt(1, new THREE.Matrix4().makeTranslation(0, -2, 0))
@@ -133,7 +134,7 @@ test.each([{}, { reversedDepthBuffer: true }, { logarithmicDepthBuffer: true }])
   (parameters) => {
     const rig = createRig(parameters)
     const white = rig.add(quad('slanted', 0, basic(), 5).rotateY(1), quad('cover', 4, basic(), 1))
-    rig.add(new Highlighter()).mark([{ object: white }], 'red')
+    rig.add(new Highlighter(createWebGLBackend)).mark([{ object: white }], 'red')
     const frame = rig.frame()
     const green = (x, y) => frame[4 * (y * rig.width + x) + 1]
     expect(green(48, 36)).toBeCloseTo(255 * 0.75, -0.5)
@@ -146,7 +147,7 @@ test('a grouped hit marks its whole owner', () => {
   const door = rig.add(new THREE.Group().add(quad('leaf', 0, basic(), 1), named(quad(''), 'frame', 3, 0, 0)))
   const expected = new Set(drawEachUnit(rig).flatMap(drawnPixels))
   const { hits } = rig.picker.pickSync({ ...rig.centre, groupBy: () => door })
-  expect(new Set(tinted(rig, rig.add(new Highlighter()), hits))).toEqual(expected)
+  expect(new Set(tinted(rig, rig.add(new Highlighter(createWebGLBackend)), hits))).toEqual(expected)
 })
 
 test('it is never picked, changes no material, and frees what it made', () => {
@@ -155,7 +156,7 @@ test('it is never picked, changes no material, and frees what it made', () => {
   const { info } = rig.renderer
   const state = () => [JSON.stringify(mesh), mesh.material.version, { ...info.memory }, info.programs.length]
   const before = state()
-  const highlighter = rig.add(new Highlighter())
+  const highlighter = rig.add(new Highlighter(createWebGLBackend))
   expect(tinted(rig, highlighter, [{ object: mesh }]).length).toBeGreaterThan(100)
   expect(rig.labels()).toEqual(['many:1'])
   highlighter.removeFromParent().dispose()

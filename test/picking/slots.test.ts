@@ -1,7 +1,8 @@
 import * as THREE from 'three'
 import { expect, test } from 'vitest'
-import { createDraws } from '../../src/picking/draw.ts'
-import { Numbering, planTile } from '../../src/picking/slots.ts'
+import { createDraws } from '../../src/picking/candidates/Draw.ts'
+import { Numbering } from '../../src/picking/samples/Numbering.ts'
+import { planTile } from '../../src/picking/samples/planTile.ts'
 import { basic, cloud, instances, quad, range } from '../support/rig.ts'
 
 const drawOf = (object, pickable = true) =>

@@ -1,7 +1,7 @@
 import { Raycaster } from 'three'
 import { expect, test } from 'vitest'
 import { raycastAll, raycastAny, raycastNearest } from '../../src/core.ts'
-import { prepareIndexes } from '../../src/spatial/prepare.ts'
+import { prepareIndexes } from '../../src/scene/prepareIndexes.ts'
 import { widenBounds, sceneMaker } from '../spatial/randomScene.ts'
 import { seeded } from '../support/random.ts'
 import { expectSameHits } from './sameHits.ts'

@@ -195,11 +195,21 @@ describe('kinds', () => {
     expect(raycastAny(down(), batch, { includeHidden: true })).toBe(false)
   })
 
-  test('empty geometry, and geometry that only the GPU still has, is not hit', () => {
+  test('geometry that was freed after upload is refused by name, if the ray comes near it', () => {
     const freed = quad('freed')
+    freed.geometry.computeBoundingSphere()
     freed.geometry.attributes.position.array = null
+    for (const query of [raycastAll, raycastNearest, raycastAny]) {
+      expect(() => query(down(), freed)).toThrow(/Mesh "freed".*on the GPU alone/)
+    }
+    expect(raycastAll(down(50), freed)).toEqual([])
+    expect(raycastNearest(down(), group(freed, quad('above', 5))).object.name).toBe('above')
+    expect(hitNames(group(freed), { filter: (object) => object !== freed })).toEqual([])
+  })
+
+  test('empty geometry is not hit', () => {
     const empty = [new THREE.Mesh(), new THREE.Points(), new THREE.LineLoop(), new THREE.BatchedMesh(1, 3)]
-    expect(hitNames(group(freed, ...empty, row(0)))).toEqual([])
+    expect(hitNames(group(...empty, row(0)))).toEqual([])
   })
 })
 

@@ -1,6 +1,6 @@
 import * as THREE from 'three'
 import { describe, expect, test } from 'vitest'
-import { Beam } from '../../src/spatial/Beam.ts'
+import { PickFrustum } from '../../src/spatial/PickFrustum.ts'
 import {
   touchedInstances,
   touchedMembers,
@@ -8,7 +8,7 @@ import {
   touchedTriangles,
   touchesObject,
 } from '../../src/spatial/cull.ts'
-import { prepareIndexes } from '../../src/spatial/prepare.ts'
+import { prepareIndexes } from '../../src/scene/prepareIndexes.ts'
 import { seeded } from '../support/random.ts'
 import { widenBounds, drawables, sceneMaker } from './randomScene.ts'
 
@@ -17,10 +17,10 @@ const { Vector2, Vector3, Matrix4 } = THREE
 function beamOf(camera, x, y, half) {
   camera.updateMatrixWorld()
   const viewProjection = camera.projectionMatrix.clone().multiply(camera.matrixWorldInverse)
-  return new Beam().setFromClip(viewProjection, x - half, x + half, y - half, y + half)
+  return new PickFrustum().setFromClip(viewProjection, x - half, x + half, y - half, y + half)
 }
 
-/** Looks down -z at the origin, through a beam a hundredth of a unit wide. */
+/** Looks down -z at the origin, through a frustum a hundredth of a unit wide. */
 function thinBeam(x = 0, y = 0) {
   const camera = new THREE.OrthographicCamera(-1, 1, 1, -1, -10, 10)
   camera.position.set(x, y, 0)
@@ -50,7 +50,7 @@ function pointsInside(points, camera, x, y, half) {
 const seeds = Array.from({ length: Number(process.env.SEEDS ?? 6) }, (_, seed) => seed)
 
 test.each(seeds)(
-  'culling keeps all that rays within the beam hit, and little else, seed %i',
+  'culling keeps all that rays within the frustum hit, and little else, seed %i',
   async (seed) => {
     const random = seeded(100 + seed)
     const { scene, edit, vector, between, oneOf } = sceneMaker(random)
@@ -66,7 +66,7 @@ test.each(seeds)(
         camera.position.copy(vector(10))
         camera.lookAt(vector(2))
         const [x, y, half] = [between(-0.3, 0.3), between(-0.3, 0.3), oneOf([0.001, 0.05])]
-        const beam = beamOf(camera, x, y, half)
+        const frustum = beamOf(camera, x, y, half)
         const raycaster = new THREE.Raycaster()
         raycaster.params.Line.threshold = raycaster.params.Points.threshold = 0
         widenBounds(root)
@@ -87,13 +87,13 @@ test.each(seeds)(
           const ids = (field) => own.map((hit) => hit[field])
           const { count } = object.geometry.attributes.position
           if (object.isInstancedMesh)
-            check(touchedInstances(beam, object, 0), ids('instanceId'), object.count)
-          else if (object.isBatchedMesh) check(touchedMembers(beam, object, 0), ids('batchId'), 120)
+            check(touchedInstances(frustum, object, 0), ids('instanceId'), object.count)
+          else if (object.isBatchedMesh) check(touchedMembers(frustum, object, 0), ids('batchId'), 120)
           else if (object.isPoints)
-            check(touchedPoints(beam, object, 0), pointsInside(object, camera, x, y, half), count)
+            check(touchedPoints(frustum, object, 0), pointsInside(object, camera, x, y, half), count)
           else if (object.isMesh) {
-            if (own.length > 0) expect(touchesObject(beam, object, 0)).toBe(true)
-            check(touchedTriangles(beam, object, 0), ids('faceIndex'), count / 3)
+            if (own.length > 0) expect(touchesObject(frustum, object, 0)).toBe(true)
+            check(touchedTriangles(frustum, object, 0), ids('faceIndex'), count / 3)
           }
         }
       }
@@ -104,14 +104,19 @@ test.each(seeds)(
   },
 )
 
-describe('a beam', () => {
+describe('a frustum', () => {
   const unit = new THREE.Box3(new Vector3(-1, -1, -1), new Vector3(1, 1, 1))
   const at = (x, y, z) => new Matrix4().makeTranslation(x, y, z)
 
   test('holds nothing behind a perspective eye, but all along an orthographic one', () => {
-    const beam = beamOf(new THREE.PerspectiveCamera(), 0, 0, 0.001)
-    expect([-1e6, -5, 0, 5].map((z) => beam.touchesBox(unit, at(0, 0, z)))).toEqual([true, true, true, false])
-    expect([-5, 5].map((z) => beam.touchesSphere(new Vector3(0, 0, z), 1))).toEqual([true, false])
+    const frustum = beamOf(new THREE.PerspectiveCamera(), 0, 0, 0.001)
+    expect([-1e6, -5, 0, 5].map((z) => frustum.touchesBox(unit, at(0, 0, z)))).toEqual([
+      true,
+      true,
+      true,
+      false,
+    ])
+    expect([-5, 5].map((z) => frustum.touchesSphere(new Vector3(0, 0, z), 1))).toEqual([true, false])
     expect(thinBeam().touchesBox(unit, at(0, 0, 500))).toBe(true)
   })
 

@@ -1,6 +1,6 @@
 import * as THREE from 'three'
 import { expect, test } from 'vitest'
-import { Beam } from '../../src/spatial/Beam.ts'
+import { PickFrustum } from '../../src/spatial/PickFrustum.ts'
 import { Planes } from '../../src/spatial/Planes.ts'
 import { skipMisses } from '../../src/spatial/skipMisses.ts'
 import { seeded } from '../support/random.ts'
@@ -13,7 +13,7 @@ function kept(planes, meshes) {
 }
 
 test.each([1, 2, 3])(
-  'a ray or a beam through any corner of a mesh keeps it, and few others, seed %i',
+  'a ray or a frustum through any corner of a mesh keeps it, and few others, seed %i',
   (seed) => {
     const { matrix, vector, oneOf } = sceneMaker(seeded(seed))
     // A cube's corners lie on its sphere, so a bound that is any too small loses them.
@@ -35,9 +35,9 @@ test.each([1, 2, 3])(
         camera.lookAt(corner)
         camera.updateMatrixWorld()
         const viewProjection = camera.projectionMatrix.clone().multiply(camera.matrixWorldInverse)
-        const beam = new Beam().setFromClip(viewProjection, -1e-4, 1e-4, -1e-4, 1e-4)
+        const frustum = new PickFrustum().setFromClip(viewProjection, -1e-4, 1e-4, -1e-4, 1e-4)
         const ray = new THREE.Ray(camera.position).lookAt(corner)
-        for (const planes of [beam.planes, new Planes().setFromRay(ray, 0)]) {
+        for (const planes of [frustum.planes, new Planes().setFromRay(ray, 0)]) {
           const found = kept(planes, meshes)
           expect(found.includes(mesh)).toBe(true)
           counts.push(found.length)

@@ -1,88 +1,91 @@
-// The fixed-function state and the alpha limits with which a draw is picked.
+// The fixed-function state with which a draw is picked.
 import {
-  AdditiveBlending,
+  AddEquation,
+  CustomBlending,
   KeepStencilOp,
   LessEqualDepth,
   NoBlending,
-  NormalBlending,
-  CustomBlending,
-  SrcAlphaFactor,
   OneFactor,
   OneMinusSrcAlphaFactor,
-  AddEquation,
+  SrcAlphaFactor,
   type Material,
-  type StencilOp,
 } from 'three'
-import type { Draw } from '../draw.ts'
-import { offsetInFrontOf } from '../polygonOffset.ts'
-import type { Purpose } from './shaders.ts'
-
-const LEAST_ALPHA = 0.01
-const COVERING_ALPHA = 0.99
-/** Limits that every fragment reaches, and that none does. */
-export const ANY_ALPHA = -1e30
-export const NO_ALPHA = 2
-
-/** Fragments with less alpha are not hit. */
-export function leastAlpha({ material: { transparent, blending, alphaToCoverage }, hitArea }: Draw): number {
-  return (transparent || alphaToCoverage || blending === AdditiveBlending) && !hitArea
-    ? LEAST_ALPHA
-    : ANY_ALPHA
-}
-
-/** Fragments with less alpha let what lies behind them show. */
-export function coveringAlpha({ material, hitArea }: Draw): number {
-  const { transmission = 0, blending } = material as Material & { transmission?: number }
-  if (hitArea || transmission > 0 || (blending !== NormalBlending && blending !== NoBlending)) return NO_ALPHA
-  return material.transparent && blending === NormalBlending ? COVERING_ALPHA : ANY_ALPHA
-}
-
-export function writesStencil(material: Material): boolean {
-  const { stencilWrite, stencilFail, stencilZFail, stencilZPass } = material
-  return stencilWrite && [stencilFail, stencilZFail, stencilZPass].some((op) => op !== KeepStencilOp)
-}
-
-const OVER = {
-  blending: CustomBlending,
-  blendEquation: AddEquation,
-  blendEquationAlpha: AddEquation,
-  blendSrc: SrcAlphaFactor,
-  blendDst: OneMinusSrcAlphaFactor,
-  blendSrcAlpha: OneFactor,
-  blendDstAlpha: OneMinusSrcAlphaFactor,
-  depthWrite: false,
-}
+import type { Draw } from '../candidates/Draw.ts'
+import { writesStencil } from '../samples/drawRules.ts'
 
 /**
- * A draw that changes the stencil buffer is made twice: once for its id, and then as a `mask`. Excluding it
- * from a later pass must not take away what it did to the stencil. A highlight's first pass shows through
- * what covers it, and its second does not.
+ * - `deep`: each unit in its slot, with all that describes a hit.
+ * - `visible`: ids where the picture has colours.
+ * - `through`: ids, with a random winner at each pixel.
+ * - `highlight`: one colour over the marked ids.
  */
+export type Purpose = 'deep' | 'visible' | 'through' | 'highlight'
+
+/**
+ * A draw that changes the stencil buffer is made twice: once for its `id`, and then as a `mask`. Excluding it from
+ * a later pass must not take away what it did to the stencil.
+ */
+export type Turn = 'id' | 'mask'
+
+export function turnsOf({ material, pickable }: Draw, purpose: Purpose, hasStencil: boolean): Turn[] {
+  // What cannot be hit still fills the depth buffer of a picture.
+  const turns: Turn[] = pickable || purpose === 'visible' ? ['id'] : []
+  if (hasStencil && purpose !== 'highlight' && writesStencil(material)) turns.push('mask')
+  return turns
+}
+
+function stencilState(material: Material, turn: Turn, hasStencil: boolean): Partial<Material> {
+  const writes = turn === 'mask'
+  return {
+    stencilWrite: material.stencilWrite && hasStencil,
+    stencilFail: writes ? material.stencilFail : KeepStencilOp,
+    stencilZFail: writes ? material.stencilZFail : KeepStencilOp,
+    stencilZPass: writes ? material.stencilZPass : KeepStencilOp,
+  }
+}
+
+/** A visible region tests depth as the picture does. In other picks the shader's own depth chooses a winner. */
+function depthState(material: Material, purpose: Purpose, turn: Turn): Partial<Material> {
+  const isId = turn === 'id'
+  if (purpose !== 'visible')
+    return { depthTest: isId, depthWrite: isId, depthFunc: LessEqualDepth, polygonOffset: false }
+  const { depthTest, depthWrite, depthFunc, polygonOffset } = material
+  return { depthTest, depthWrite: depthWrite && isId, depthFunc, polygonOffset }
+}
+
+/** A highlight's first pass shows through what covers it, and its second wins against the surface itself. */
+function highlightState(material: Material, pass: number): Partial<Material> {
+  const { polygonOffset, polygonOffsetFactor, polygonOffsetUnits } = material
+  const inFrontOf = (offset: number): number => Math.min(0, polygonOffset ? offset : 0) - 1
+  return {
+    blending: CustomBlending,
+    blendEquation: AddEquation,
+    blendEquationAlpha: AddEquation,
+    blendSrc: SrcAlphaFactor,
+    blendDst: OneMinusSrcAlphaFactor,
+    blendSrcAlpha: OneFactor,
+    blendDstAlpha: OneMinusSrcAlphaFactor,
+    depthTest: material.depthTest && pass > 1,
+    depthWrite: false,
+    polygonOffset: true,
+    polygonOffsetFactor: inFrontOf(polygonOffsetFactor),
+    polygonOffsetUnits: inFrontOf(polygonOffsetUnits),
+  }
+}
+
 export function stateFor(
   draw: Draw,
   purpose: Purpose,
-  mask: boolean,
-  { hasStencil, reversedDepth }: { hasStencil: boolean; reversedDepth: boolean },
+  turn: Turn,
+  hasStencil: boolean,
   pass: number,
 ): Partial<Material> {
   const { material, pickable } = draw
-  const asDrawn = purpose === 'visible'
-  const op = (own: StencilOp): StencilOp => (mask ? own : KeepStencilOp)
   return {
     blending: NoBlending,
-    colorWrite: pickable && !mask,
-    depthTest: asDrawn ? material.depthTest : !mask,
-    depthWrite: !mask && (!asDrawn || material.depthWrite),
-    depthFunc: asDrawn ? material.depthFunc : LessEqualDepth,
-    polygonOffset: asDrawn && material.polygonOffset,
-    stencilWrite: material.stencilWrite && hasStencil,
-    stencilFail: op(material.stencilFail),
-    stencilZFail: op(material.stencilZFail),
-    stencilZPass: op(material.stencilZPass),
-    ...(purpose === 'highlight' && {
-      ...OVER,
-      depthTest: material.depthTest && pass > 1,
-      ...offsetInFrontOf(material, reversedDepth),
-    }),
+    colorWrite: pickable && turn === 'id',
+    ...depthState(material, purpose, turn),
+    ...stencilState(material, turn, hasStencil),
+    ...(purpose === 'highlight' && highlightState(material, pass)),
   }
 }

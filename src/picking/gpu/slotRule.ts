@@ -1,16 +1,22 @@
+import { isLine } from '../../scene/drawn.ts'
+import { readId } from '../../scene/IdColumn.ts'
 import { Memo } from '../../spatial/memo.ts'
-import { versionOf, type Attribute } from '../../spatial/Vertices.ts'
-import type { Draw } from '../draw.ts'
-import { isLine } from '../kinds.ts'
-import { SLOT_BY } from './shaders.ts'
+import { versionOf } from '../../spatial/Vertices.ts'
+import type { Draw } from '../candidates/Draw.ts'
+
+/** What decides a draw's slot: its id and feature, its id alone, or that it uses the stencil buffer. */
+export const SLOT_BY = { unit: 0, id: 1, stencil: 2 }
 
 const verdicts = /* @__PURE__ */ new Memo<boolean>()
 
 /** Whether some primitive has corners in different features. */
-function mixesFeatures({ object, geometry, faces }: Draw, features: Attribute): boolean {
+export function mixesFeatures(draw: Draw): boolean {
+  const { object, geometry, faces } = draw
+  const features = draw.features?.attribute
+  if (!features) return false
   const { index } = geometry
   if (!features.array || (index && !index.array)) return true
-  const at = (element: number): number => features.getX(index ? index.getX(element) : element)
+  const at = (element: number): number => readId(features, index ? index.getX(element) : element)
   if (faces)
     return faces.some((face) => at(face * 3) !== at(face * 3 + 1) || at(face * 3) !== at(face * 3 + 2))
   const count = (index ?? features).count
@@ -26,5 +32,5 @@ function mixesFeatures({ object, geometry, faces }: Draw, features: Attribute): 
 /** What may decide the draw's slots. Corners that went to different slots would tear their triangle. */
 export function slotRule(draw: Draw): number {
   if (draw.material.stencilWrite) return SLOT_BY.stencil
-  return draw.features && mixesFeatures(draw, draw.features) ? SLOT_BY.id : SLOT_BY.unit
+  return mixesFeatures(draw) ? SLOT_BY.id : SLOT_BY.unit
 }

@@ -1,64 +1,57 @@
-import { BufferGeometry, Color, ColorManagement, Matrix4, Mesh, MeshBasicMaterial, Vector4 } from 'three'
-import type { Camera, ColorRepresentation, Material, Object3D, Scene, WebGLRenderer } from 'three'
+import { BufferGeometry, Color, Mesh, MeshBasicMaterial } from 'three'
+import type { Camera, ColorRepresentation, Material, Object3D } from 'three'
+import { isWithin } from '../../scene/drawn.ts'
+import { standingOf } from '../../scene/walkScene.ts'
+import { sameValues } from '../../spatial/memo.ts'
+import { versionOf } from '../../spatial/Vertices.ts'
 import { setPickOptions } from '../../units/pickOptions.ts'
-import { unitKey } from '../../units/unit.ts'
-import { checkLinks } from '../gpu/linking.ts'
-import type { Marks } from '../gpu/Marks.ts'
-import { borrow } from '../gpu/rendererState.ts'
-import { Stage, type StandIn } from '../gpu/Stage.ts'
-import { instanceCountOf } from '../kinds.ts'
-import { runNow } from '../steps.ts'
-import { markUnits, type Marked } from './marked.ts'
+import { unitKey, type Marked } from '../../units/unit.ts'
+import type { Draw } from '../candidates/Draw.ts'
+import type { BackendFactory, GpuBackend, HighlightPainter } from '../PickBackend.ts'
+import type { PickRenderer } from '../Picker.ts'
+import { markUnits } from './markUnits.ts'
 
-/** A faint tint everywhere, then a strong one where nothing covers the unit. */
-const OPACITIES = [0.25, 0.5]
-
-const viewport = /* @__PURE__ */ new Vector4()
-const shown = /* @__PURE__ */ new Color()
-
-function isDrawnIn(
-  { draw: { object, material, hitArea } }: StandIn,
-  scene: Object3D,
-  camera: Camera,
-): boolean {
-  let node: Object3D | null = object
-  while (node && node !== scene && (node.visible || hitArea)) node = node.parent
-  return node === scene && object.layers.test(camera.layers) && (material.visible || hitArea)
+function isDrawnIn({ object, material, hitArea }: Draw, scene: Object3D, camera: Camera): boolean {
+  const { layers } = camera
+  const isVisible = material.visible && standingOf(object, { layers, camera }).shown
+  return isWithin(object, scene) && object.layers.test(layers) && (isVisible || hitArea)
 }
 
-function isStale({ draw: { object, geometry, material, items, count } }: StandIn): boolean {
-  const now = object.material
-  if (object.geometry !== geometry || !(Array.isArray(now) ? now.includes(material) : now === material))
-    return true
-  const instances = instanceCountOf(object)
-  return instances !== undefined && (items ? items[items.length - 1] >= instances : count !== instances)
+/** What the marks of these objects were worked out from. */
+function sourcesOf(objects: Iterable<Object3D>, draws: Draw[]): unknown[] {
+  const ofObjects = [...objects].flatMap((object) => {
+    const { geometry, material, count } = object as Partial<Mesh> & { count?: number }
+    const attributes = Object.values(geometry?.attributes ?? {})
+    return [geometry, geometry?.drawRange.count, count, ...[material].flat(), ...attributes]
+  })
+  const ofDraws = draws.flatMap(({ object, kind, namer: { features } }) => [
+    object.geometry,
+    ...[object.material].flat(),
+    kind.itemCount(object),
+    features && versionOf(features.attribute),
+  ])
+  return [...ofObjects, ...ofDraws]
 }
 
 /**
- * Tints units, with their own shaders. It is an empty mesh that comes last in the frame and
- * draws their stand-ins from its render hook, so that nothing that walks the scene ever meets a copy.
+ * Tints units, with their own shaders. It is an empty mesh that comes last in the frame, and has a back end draw
+ * from its render hook, so that nothing that walks the scene ever meets a copy.
  */
 export class Highlighter extends Mesh<BufferGeometry, MeshBasicMaterial> {
+  private readonly createBackend: BackendFactory
   private readonly color = new Color()
   private units: readonly Marked[] = []
+  private objects = new Set<Object3D>()
   private keys = ''
-  private stage: Stage | undefined
-  private cast: { standIns: StandIn[]; marks: Marks } | undefined
-  private readonly drawn: StandIn[] = []
-  private readonly eye = {
-    camera: undefined as unknown as Camera,
-    frozen: undefined as unknown as Camera,
-    unprojection: new Matrix4(),
-    viewport: { x: 0, y: 0, width: 0, height: 0 },
-    pixelRatio: 1,
-    logDepth: false,
-  }
+  private gpu: { backend: GpuBackend; painter: HighlightPainter } | undefined
+  private marked: { draws: Draw[]; sources: unknown[] } | undefined
 
-  constructor() {
+  constructor(createBackend: BackendFactory) {
     super(
       new BufferGeometry(),
       new MeshBasicMaterial({ transparent: true, colorWrite: false, depthWrite: false }),
     )
+    this.createBackend = createBackend
     Object.assign(this, {
       name: 'Highlight',
       frustumCulled: false,
@@ -70,11 +63,13 @@ export class Highlighter extends Mesh<BufferGeometry, MeshBasicMaterial> {
     setPickOptions(this, { disabled: true })
   }
 
-  /** Returns whether anything changed. */
-  mark(units: readonly Marked[], color: ColorRepresentation): boolean {
+  /** Returns whether anything changed. One whose `object` is null, as a ref's is at first, marks nothing. */
+  mark(given: readonly Marked[], color: ColorRepresentation): boolean {
+    const units = given.filter(({ object }) => object)
     const keys = units.map((unit) => unit.key ?? unitKey(unit.object, unit)).join()
-    const changed = keys !== this.keys || !shown.set(color).equals(this.color)
-    if (keys !== this.keys) this.uncast()
+    const changed = keys !== this.keys || !new Color(color).equals(this.color)
+    if (keys !== this.keys) this.marked = undefined
+    this.objects = new Set(units.map(({ object }) => object))
     Object.assign(this, { units, keys, visible: units.length > 0 })
     this.color.set(color)
     return changed
@@ -83,62 +78,36 @@ export class Highlighter extends Mesh<BufferGeometry, MeshBasicMaterial> {
   override raycast(): void {}
 
   override onBeforeRender(
-    renderer: WebGLRenderer,
-    scene: Scene,
+    renderer: PickRenderer,
+    scene: Object3D,
     camera: Camera,
     _: BufferGeometry,
     material: Material,
   ): void {
     // Another material means a depth or normal pass.
-    if (material !== this.material || !('isWebGLRenderer' in renderer)) return
-    const { eye, drawn } = this
-    const { x, y, z: width, w: height } = renderer.getCurrentViewport(viewport)
-    Object.assign(eye.viewport, { x, y, width, height })
-    eye.camera = eye.frozen = camera
-    eye.pixelRatio = renderer.getPixelRatio()
-    const stage = (this.stage ??= new Stage(renderer, scene))
-    borrow(renderer, () => {
-      if (this.cast?.standIns.some(isStale)) this.uncast()
-      const { standIns, marks } = (this.cast ??= this.castOn(stage, renderer))
-      drawn.length = 0
-      for (const standIn of standIns) {
-        if (!isDrawnIn(standIn, scene, camera)) continue
-        standIn.regather?.()
-        drawn.push(standIn)
-      }
-      shown.copy(this.color)
-      if (!renderer.getRenderTarget()) ColorManagement.workingToColorSpace(shown, renderer.outputColorSpace)
-      stage.uniforms.pickFound.value = marks.texture
-      for (let pass = 0; pass < OPACITIES.length && drawn.length > 0; pass++) {
-        stage.uniforms.pickColor.value.set(shown.r, shown.g, shown.b, OPACITIES[pass])
-        stage.uniforms.pickPass.value = pass + 1
-        stage.render(drawn, eye)
-      }
-    })
+    const painter = material === this.material ? this.painterFor(renderer, scene) : undefined
+    if (!painter) return
+    if (!this.marked || !sameValues(this.marked.sources, sourcesOf(this.objects, this.marked.draws))) {
+      const { numbering, marks } = markUnits(this.units)
+      const draws = numbering.ranges.map(({ draw }) => draw)
+      this.marked = { draws, sources: sourcesOf(this.objects, draws) }
+      painter.mark(numbering, marks)
+    }
+    painter.paint(camera, this.color, (draw) => isDrawnIn(draw, scene, camera))
   }
 
   /** It can be used again afterwards. */
   override dispose(): void {
-    this.uncast()
-    this.stage?.dispose()
-    this.stage = undefined
+    this.gpu?.painter.dispose()
+    this.gpu?.backend.dispose()
+    this.gpu = this.marked = undefined
     this.geometry.dispose()
     this.material.dispose()
   }
 
-  private castOn(stage: Stage, renderer: WebGLRenderer): { standIns: StandIn[]; marks: Marks } {
-    const { numbering, marks } = markUnits(this.units)
-    const standIns = stage.cast(numbering.ranges, 'highlight', this.eye)
-    runNow(
-      checkLinks(renderer, standIns, (doubtful) => stage.compile(doubtful, this.eye)),
-      () => {},
-    )
-    return { standIns: standIns.filter(({ material }) => material.verdict?.links), marks }
-  }
-
-  private uncast(): void {
-    this.cast?.marks.dispose()
-    this.cast = undefined
-    this.drawn.length = 0
+  private painterFor(renderer: PickRenderer, scene: Object3D): HighlightPainter | undefined {
+    const backend = this.gpu ? undefined : this.createBackend(renderer, scene)
+    if (backend) this.gpu = { backend, painter: backend.createHighlightPainter() }
+    return this.gpu?.painter
   }
 }

@@ -2,7 +2,8 @@ import { useThree } from '@react-three/fiber'
 import { useLayoutEffect, useState, type ReactNode } from 'react'
 import type { ColorRepresentation } from 'three'
 import { Highlighter } from '../../picking/highlight/Highlighter.ts'
-import type { Marked } from '../../picking/highlight/marked.ts'
+import { createWebGLBackend } from '../../picking/webgl/index.ts'
+import type { Marked } from '../../units/unit.ts'
 import { drawerOf, membersOf } from '../meshEvents/paths.ts'
 
 export interface HighlightProps {
@@ -23,7 +24,7 @@ function asDrawn(unit: Marked): Marked {
 /** Tints units as they are drawn, more faintly where something covers them. It is never picked. */
 export function Highlight({ of, color = '#ffb020' }: HighlightProps): ReactNode {
   const invalidate = useThree((state) => state.invalidate)
-  const [highlighter] = useState(() => new Highlighter())
+  const [highlighter] = useState(() => new Highlighter(createWebGLBackend))
   useLayoutEffect(() => {
     const units = [of].flat().flatMap((unit) => (unit ? asDrawn(unit) : []))
     if (highlighter.mark(units, color)) invalidate()

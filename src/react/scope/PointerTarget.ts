@@ -1,7 +1,7 @@
 import type { RootStore } from '@react-three/fiber'
 import type { CanvasPoint, Picker } from '../../picking/Picker.ts'
-import { trackSceneChanges } from '../../picking/sceneChanges.ts'
-import { aim, aimedPoint, remappingLayer, rootOf, trackedElement, viewportOf } from './layer.ts'
+import { trackSceneChanges } from '../../picking/hover/trackSceneChanges.ts'
+import { aim, aimedPoint, remappingLayer, rootOf, trackedElement } from './layer.ts'
 
 export interface ClientPoint {
   clientX: number
@@ -60,9 +60,9 @@ export function layerTarget(
   picker: Picker,
   settings: { current: TargetSettings },
 ): PointerTarget {
-  const { gl, scene, previousRoot } = layer.getState()
+  const { gl, previousRoot } = layer.getState()
   const canvas = gl.domElement
-  const sceneChanged = trackSceneChanges(gl, scene)
+  const sceneChanged = trackSceneChanges(picker)
   const target: PointerTarget = {
     picker,
     layer,
@@ -94,9 +94,7 @@ export function layerTarget(
       if (!remapped) return picker.toCanvas(event)
       return aim(layer, event) ? aimedPoint(layer, picker) : undefined
     },
-    revision: countRevisions(() =>
-      sceneChanged(layer.getState().camera, previousRoot && viewportOf(layer, picker)),
-    ),
+    revision: countRevisions(sceneChanged),
   }
   targets.set(picker, target)
   return target

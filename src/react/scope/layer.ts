@@ -1,7 +1,7 @@
 // A layer is R3F's word for a canvas's root or one portal in it. Each has its own store, scene and camera.
 import type { DomEvent, RootStore } from '@react-three/fiber'
 import type { Object3D } from 'three'
-import { createPicker } from '../../picking/createPicker.ts'
+import { createPicker } from '../../picking/webgl/index.ts'
 import type { CanvasPoint, CanvasRect, Picker } from '../../picking/Picker.ts'
 
 export function rootOf(layer: RootStore): RootStore {

@@ -1,0 +1,93 @@
+// The seam between picking and whatever rasterises. Nothing above it sees a texel, a GPU object or a shader.
+import type { Camera, Color, Object3D } from 'three'
+import type { Steps } from '../tasks/steps.ts'
+import type { Draw } from './candidates/Draw.ts'
+import type { RendererFacts } from './candidates/RendererFacts.ts'
+import type { PickRenderer } from './Picker.ts'
+import type { Query } from './request/Query.ts'
+import type { IdMarks } from './samples/IdMarks.ts'
+import type { Numbering } from './samples/Numbering.ts'
+import type { Tile } from './samples/planTile.ts'
+import type { Place, Sample } from './samples/Sample.ts'
+import type { Aim } from './view/Aim.ts'
+import type { Mask } from './view/Mask.ts'
+import type { View } from './view/View.ts'
+
+/** What to draw: numbered candidates, in the renderer's order. */
+export interface PickPass extends Pick<Query, 'view' | 'blocking' | 'deadline'> {
+  numbering: Numbering
+  hasStencil: boolean
+}
+
+/** Asks for each unit's best sample within `aim.window`. */
+export interface WindowPass extends PickPass {
+  aim: Aim
+  tile: Tile
+  /** How many times to draw, each time leaving out what was found before. */
+  passes: number
+}
+
+/** Asks which ids show within a mask. */
+export interface RegionPass extends PickPass {
+  mask: Mask
+  /** Whether nothing covers anything. */
+  through: boolean
+  /** A marked id makes way for what lies behind it, unless it covers that. A refused one always does. */
+  marks: IdMarks
+  /** The draws that still matter. */
+  wanted: ReadonlySet<Draw>
+}
+
+/** The draws that a back end could not draw, each with the cause in words. */
+export type Undrawn = ReadonlyMap<Draw, string>
+
+export interface PassReport {
+  passes: number
+  readbacks: number
+  undrawn: Undrawn
+}
+
+export interface WindowSamples extends PassReport {
+  samples: Sample[]
+  /** Whatever is still unfound lies behind this. Missing when all has been found. */
+  frontier?: Place
+}
+
+export interface RegionSamples extends PassReport {
+  /** Ids that have no mark yet. One may be listed more than once. */
+  ids: number[]
+  /** True where another pass could find nothing more. */
+  isExhaustive: boolean
+}
+
+export interface PickBackend {
+  /** The most passes over such a tile that are of use and that one readback can hold. */
+  mostPasses(tile: Tile): number
+  sampleWindow(pass: WindowPass): Steps<WindowSamples>
+  sampleRegion(pass: RegionPass): Steps<RegionSamples>
+}
+
+/** Tints marked units as the scene is drawn. */
+export interface HighlightPainter {
+  /** What to tint from now on: the ids of `numbering` that `marks` has marked. */
+  mark(numbering: Numbering, marks: IdMarks): void
+  /** Called while the renderer draws the scene, after all else. `isShown` chooses among the marked draws. */
+  paint(camera: Camera, color: Color, isShown: (draw: Draw) => boolean): void
+  dispose(): void
+}
+
+/** A back end that runs the objects' own shaders, on the renderer that draws the picture. */
+export interface GpuBackend extends PickBackend {
+  /** Whether it can answer a `blocking` pass. */
+  readonly canBlock: boolean
+  observe(view: View): RendererFacts
+  /** Returns a check that throws a `PickError` if the device is lost, or has been since this call. */
+  watchDevice(): () => void
+  /** Compiles the programs that these draws need for picks, regions and highlights. */
+  prepare(pass: PickPass): Steps
+  createHighlightPainter(): HighlightPainter
+  dispose(): void
+}
+
+/** What an entry point hands to `createPicker` and `<Picking>`. Undefined for a renderer that it cannot serve. */
+export type BackendFactory = (renderer: PickRenderer, scene: Object3D) => GpuBackend | undefined

@@ -1,0 +1,38 @@
+import type { InstancedBufferAttribute, InstancedMesh } from 'three'
+import { isMorphed, isSkinned, type Drawable } from '../spatial/pose.ts'
+import type { Attribute } from '../spatial/Vertices.ts'
+import { isPoints, type Drawn } from './drawn.ts'
+
+/** How many instances share each value of the attribute; undefined for one that goes by vertex. */
+export function instancesPerValue(attribute: Attribute): number | undefined {
+  return (('data' in attribute ? attribute.data : attribute) as InstancedBufferAttribute).meshPerAttribute
+}
+
+/** The attributes that go by item: by instance or, for points, by vertex. */
+export function itemAttributes(object: Drawn): [string, Attribute][] {
+  const { instanceMatrix, instanceColor } = object as Partial<InstancedMesh>
+  const attributes = { instanceMatrix, instanceColor, ...object.geometry.attributes }
+  return Object.entries<Attribute | null | undefined>(attributes).filter(
+    (entry): entry is [string, Attribute] =>
+      !!entry[1] && (isPoints(object) || !!instancesPerValue(entry[1])),
+  )
+}
+
+/** Whether some items can be copied out. Arrays may have been freed after upload, or never have left the GPU. */
+export function canGather(object: Drawn): boolean {
+  // A shader finds a point's morphs by its vertex number.
+  if (object.geometry.morphAttributes.position && isPoints(object)) return false
+  return itemAttributes(object).every(([, attribute]) => attribute.array)
+}
+
+const isOnGpuOnly = (attribute: Attribute | null | undefined): boolean => !!attribute && !attribute.array
+
+/** Whether numbers that give the object its shape are on the GPU alone: freed after upload, or a GLBufferAttribute. */
+export function isShapeOnGpuOnly(object: Drawn): boolean {
+  const { attributes, index, morphAttributes } = object.geometry
+  const { instanceMatrix } = object as Partial<InstancedMesh>
+  if (isOnGpuOnly(attributes.position) || isOnGpuOnly(index) || isOnGpuOnly(instanceMatrix)) return true
+  if (isSkinned(object as Drawable) && [attributes.skinIndex, attributes.skinWeight].some(isOnGpuOnly))
+    return true
+  return isMorphed(object as Drawable) && !!morphAttributes.position?.some(isOnGpuOnly)
+}

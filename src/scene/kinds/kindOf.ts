@@ -1,0 +1,29 @@
+import type { InstancedMesh, Material } from 'three'
+import { partOf } from '../../units/part.ts'
+import { hasInstances, isBatched, isLine, isPoints, isSprite, isWireframe, type Drawn } from '../drawn.ts'
+import { batchedMesh } from './batched.ts'
+import { fatLine, instancedGeometry, instancedMesh, isFatLine } from './instanced.ts'
+import { libraryKindOf } from './libraries.ts'
+import type { ObjectKind } from './ObjectKind.ts'
+import { part } from './part.ts'
+import { meshOrLine, points, sprite } from './plain.ts'
+
+/** In the order in which the renderer chooses a draw call. */
+function threeKindOf(object: Drawn): ObjectKind {
+  if (isBatched(object)) return batchedMesh
+  if ((object as InstancedMesh).isInstancedMesh) return instancedMesh
+  if (hasInstances(object.geometry)) return isFatLine(object) ? fatLine : instancedGeometry
+  if (isSprite(object)) return sprite
+  return isPoints(object) ? points : meshOrLine
+}
+
+export function kindOf(object: Drawn): ObjectKind {
+  if (partOf(object)) return part
+  const asThree = threeKindOf(object)
+  return libraryKindOf(object, asThree) ?? asThree
+}
+
+/** Whether it is drawn as lines or points. */
+export function isThin(object: Drawn, material: Material): boolean {
+  return isPoints(object) || isLine(object) || isFatLine(object) || isWireframe(material)
+}

@@ -1,0 +1,10 @@
+/** Runs `work` with some fields of `owner` replaced, and puts them back whatever happens. */
+export function withFields<T>(owner: object, fields: object, work: () => T): T {
+  const saved = Object.keys(fields).map((name): [string, unknown] => [name, Reflect.get(owner, name)])
+  Object.assign(owner, fields)
+  try {
+    return work()
+  } finally {
+    Object.assign(owner, Object.fromEntries(saved))
+  }
+}
