@@ -1,188 +1,73 @@
-import { Group } from 'three'
-import type { Box3, Intersection, MeshStandardMaterial, Object3DEventMap, Raycaster } from 'three'
+import type { Box3, BufferGeometry, Group, MeshStandardMaterial, Object3DEventMap } from 'three'
 import type { TerrainSample } from '../units/hit.ts'
-import { setPart } from '../units/part.ts'
-import { checkObject } from './check.ts'
-import { coarseBlocks } from './ground/quadtree.ts'
-import { ON_GRID, inHole, spotAt } from './ground/triangle.ts'
-import { loadModel, paletteOf, type Model } from './model.ts'
-import { OPTION_NAMES, mergeOptions, snapshot, type TerrainOptions } from './options.ts'
-import { describePick, raycastGround } from './raycast.ts'
-import { Surface } from './render/Surface.ts'
+import type { BrushPlace } from './edit/brush.ts'
+import type { TerrainChange, TerrainEdit } from './edit/Edit.ts'
+import type { CutBrush, TerrainHeights } from './edit/heights.ts'
+import type { PaintBrush } from './edit/paint.ts'
+import type { SculptBrush } from './edit/sculpt.ts'
+import type { TerrainRectangle } from './ground/rectangle.ts'
+import type { Heightmap } from './heightmap/Heightmap.ts'
+import type { TerrainOptions } from './options.ts'
 import type { TextureDatabase } from './rules/TextureDatabase.ts'
-import { sampleAt } from './sample.ts'
-import { TerrainError } from './TerrainError.ts'
-import { UpdateQueue } from './UpdateQueue.ts'
 
 export interface TerrainEventMap extends Object3DEventMap {
   /** The terrain looks different, and wants a new frame. */
   change: object
-  /** Something failed that no call was waiting for: a map added to the database, or the device's size limit. */
+  /** An edit, or its undo or redo, has changed this rectangle of samples. */
+  edit: TerrainChange
+  /** Something failed that no call was waiting for, such as a map that was added to the database. */
   error: { error: unknown }
 }
 
-/** Textured ground, centred on its origin with y up. It casts and receives shadows unless told not to. */
-export class Terrain extends Group<TerrainEventMap> {
-  /** For three's own settings, such as `wireframe`, `clippingPlanes` and `envMapIntensity`. */
+/**
+ * Textured ground, centred on its origin with y up. It casts and receives shadows unless told not to.
+ * Places and lengths are local units. Samples, rays and picks see an edit at once, and the next frame draws it.
+ */
+export interface Terrain extends Group<TerrainEventMap> {
+  /** For three's own settings, such as `wireframe`, `clippingPlanes`, `map` and `onBeforeCompile`. */
   readonly material: MeshStandardMaterial
-  readonly #surface: Surface
-  readonly #updates = new UpdateQueue((changes, signal) => this.#apply(changes, signal))
-  #model: Model
-  /** Whether the database may have been edited since the model's palette was made. */
-  #edited = false
-  #catchingUp = false
-  #disposed = false
-  #unsubscribe?: () => void
-
-  constructor(model: Model) {
-    super()
-    this.castShadow = this.receiveShadow = true
-    this.#model = model
-    const surface = new Surface(
-      this,
-      () => this.#current(),
-      (error) => this.#report(error),
-    )
-    this.#surface = surface
-    this.material = surface.mesh.material
-    this.add(surface.mesh)
-    setPart(surface.mesh, {
-      whole: this,
-      cull: (touches, camera, height) => surface.cull(touches, camera, height),
-      describe: (hit) => describePick(this, this.#current(), hit),
-    })
-  }
-
   /** The textures and rules in force. The terrain follows edits to it. */
-  get database(): TextureDatabase {
-    return this.#model.database
-  }
+  readonly database: TextureDatabase
 
   /** A new box around the ground, in local space. */
-  getBounds(): Box3 {
-    return this.#surface.bounds.clone()
-  }
+  getBounds(): Box3
+  /** The ground at (x, z); null outside the terrain and in a hole. */
+  sample(x: number, z: number): TerrainSample | null
+  /** The altitude alone, far sooner than `sample` gives it; null outside the terrain and in a hole. */
+  heightAt(x: number, z: number): number | null
+  /** A copy of the altitudes of a rectangle of samples, with NaN in holes. Default: all of them. */
+  getHeights(rectangle?: TerrainRectangle): Heightmap & { data: Float32Array<ArrayBuffer> }
+  /**
+   * Plain triangles with normals and uvs, and none in holes, for export and physics. `maxError` is how far above
+   * or below the ground they may lie. Default 0: two triangles for every cell.
+   */
+  toGeometry(options?: { maxError?: number }): BufferGeometry
+  /** `[longitude, latitude]` on WGS 84; null if the heightmap has no known georeference. */
+  toLonLat(x: number, z: number): [longitude: number, latitude: number] | null
+  /** `[x, z]`, which may lie off the terrain; null if the heightmap has no known georeference. */
+  fromLonLat(longitude: number, latitude: number): [x: number, z: number] | null
 
-  /** The ground at local (x, z); null outside the terrain and in a hole. */
-  sample(x: number, z: number): TerrainSample | null {
-    const model = this.#current()
-    const { field } = model
-    const east = x / field.cellX + (field.width - 1) / 2
-    const south = z / field.cellZ + (field.height - 1) / 2
-    const spot = spotAt(field, east, south)
-    const inside = Math.abs(spot.x - east) <= ON_GRID && Math.abs(spot.z - south) <= ON_GRID
-    return inside && !inHole(field, spot) ? sampleAt(model, spot) : null
-  }
+  /** Raises, lowers, flattens or smooths the ground under a brush. */
+  sculpt(brush: SculptBrush & BrushPlace): TerrainEdit
+  /** Paints a texture, which wins over the rules, or a biome. */
+  paint(brush: PaintBrush & BrushPlace): TerrainEdit
+  /** Cuts a hole, or mends one. */
+  cut(brush: CutBrush & BrushPlace): TerrainEdit
+  /** Replaces the altitudes of a rectangle of samples. */
+  setHeights(heights: TerrainHeights): TerrainEdit
 
   /**
    * Changes any of the options, and redoes only what they affect. One given as `undefined` goes back to its
-   * default. If the call fails, the terrain stays as it was.
+   * default. If the call fails, the terrain stays as it was. Edits stay, unless `heightmap` is a new one.
    */
-  async update(changes: Partial<TerrainOptions>): Promise<void> {
-    if (this.#disposed) throw new TerrainError('disposed', 'This terrain was disposed; create a new one.')
-    checkObject('A terrain update', changes, OPTION_NAMES)
-    await this.#updates.push(snapshot(changes))
-  }
-
-  override raycast(raycaster: Raycaster, hits: Intersection[]): void {
-    if (!this.#disposed) raycastGround(this, this.#current(), this.material.side, raycaster, hits)
-  }
-
-  /** A terrain of its own on the same heights and database, which has to be disposed too. */
-  override clone(recursive = true): this {
-    const copy = new Terrain(this.#current()).copy(this, false)
-    if (recursive)
-      for (const child of this.children) if (child !== this.#surface.mesh) copy.add(child.clone())
-    Terrain.open(copy)
-    return copy as this
-  }
-
-  /** Frees what the terrain holds on the GPU, and stops drawing it. Updates under way reject with `'disposed'`. */
-  override dispose(): void {
-    this.#disposed = true
-    this.#unsubscribe?.()
-    this.#unsubscribe = undefined
-    this.#updates.cancel(new TerrainError('disposed', 'The terrain was disposed during this update.'))
-    this.#surface.mesh.visible = false
-    this.#surface.dispose()
-    this.dispatchEvent({ type: 'dispose' })
-  }
-
-  #current(): Model {
-    if (this.#edited) {
-      this.#edited = false
-      this.#model = { ...this.#model, palette: paletteOf(this.database, this.#model.palette) }
-    }
-    return this.#model
-  }
-
-  async #apply(changes: Partial<TerrainOptions>, signal: AbortSignal): Promise<void> {
-    const before = this.#current()
-    const model = await loadModel(mergeOptions(before.options, changes), signal, {
-      model: before,
-      given: changes,
-    })
-    if (signal.aborted)
-      throw new TerrainError(this.#disposed ? 'disposed' : 'aborted', 'The update was cancelled.')
-    const editedMeanwhile = this.#model.options !== before.options && model.database === this.database
-    this.#model = model
-    if (editedMeanwhile) this.#adoptDatabase()
-    this.#follow()
-    this.#surface.sync()
-    this.dispatchEvent({ type: 'change' })
-  }
-
-  #follow(): void {
-    this.#unsubscribe?.()
-    this.#unsubscribe = this.database.subscribe(() => this.#onEdit())
-    this.#edited = true
-  }
-
-  /** Once edited, the database says more than the `textures` and `biomes` it was made from. */
-  #adoptDatabase(): void {
-    this.#model = { ...this.#model, options: mergeOptions(this.#model.options, { database: this.database }) }
-  }
-
-  /** Rules take effect at once. Maps that they newly call for are loaded after the last edit of a batch. */
-  #onEdit(): void {
-    this.#edited = true
-    this.#adoptDatabase()
-    if (this.#catchingUp) return
-    this.#catchingUp = true
-    queueMicrotask(() => {
-      this.#catchingUp = false
-      this.dispatchEvent({ type: 'change' })
-      this.update({}).catch((error: unknown) => this.#report(error))
-    })
-  }
-
-  #report(error: unknown): void {
-    if (error instanceof TerrainError && error.code === 'disposed') return
-    console.error(error)
-    this.dispatchEvent({ type: 'error', error })
-  }
-
+  update(changes: Partial<TerrainOptions>): Promise<void>
   /**
-   * Makes the terrain follow its database, also after `dispose`. One that was only constructed holds nothing
-   * that has to be freed, as React requires of what a render makes.
+   * Resolves when the next frame will be final: the maps in use have arrived or failed, and a large terrain has
+   * finished sharpening for each renderer that has drawn it. It needs no further frames to get there.
    */
-  static open(terrain: Terrain): void {
-    terrain.#disposed = false
-    terrain.#surface.mesh.visible = true
-    terrain.#follow()
-  }
-
-  /** Local boxes that hold the ground more tightly than its bounds, which a lone peak or holes leave mostly empty. */
-  static blocks(terrain: Terrain): Box3[] {
-    const blocks = coarseBlocks(terrain.#model.field, terrain.#model.quadtree)
-    return blocks.length > 0 ? blocks : [terrain.getBounds()]
-  }
-}
-
-/** Loads what the options name, and resolves to a terrain that is ready to add to a scene. It needs no renderer. */
-export async function createTerrain(options: TerrainOptions): Promise<Terrain> {
-  checkObject("createTerrain's options", options, OPTION_NAMES)
-  const terrain = new Terrain(await loadModel(snapshot(options), new AbortController().signal))
-  Terrain.open(terrain)
-  return terrain
+  settled(): Promise<void>
+  /** A terrain of its own with the same ground and database, which has to be disposed too. */
+  clone(recursive?: boolean): this
+  /** Frees what the terrain holds on the GPU, and stops drawing it. Updates under way reject with `'disposed'`. */
+  dispose(): void
 }

@@ -9,10 +9,13 @@ export type TerrainErrorCode =
   | 'load-failed'
   | 'unsupported-format'
   | 'invalid-file'
+  | 'edit-conflict'
+  | 'shader-failed'
+  | 'not-exportable'
   | 'aborted'
   | 'disposed'
 
-/** Why a terrain, an edit to its textures or one of its files was refused. */
+/** Why a terrain, an edit to it or one of its files was refused. */
 export class TerrainError extends Error {
   override readonly name = 'TerrainError'
   readonly code: TerrainErrorCode

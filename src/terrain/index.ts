@@ -1,7 +1,11 @@
-export type { BiomeMap } from './ground/biomeGrid.ts'
-export type { TerrainOptions } from './options.ts'
-export type { TextureDatabaseJSON } from './rules/json.ts'
-export type { AltitudeRule, BiomeRules, GradientRule } from './rules/rule.ts'
-export type { MapSource, MapType, TextureDefinition } from './rules/texture.ts'
-export { TextureDatabase } from './rules/TextureDatabase.ts'
-export { createTerrain, type Terrain } from './Terrain.ts'
+import type { TerrainOptions } from './options.ts'
+import type { Terrain } from './Terrain.ts'
+import { createTerrainOn } from './TerrainObject.ts'
+import { webglBackend } from './webgl.ts'
+
+export * from './shared.ts'
+
+/** Loads what the options name, and resolves to a terrain that is ready to add to a scene. It needs no renderer. */
+export function createTerrain(options: TerrainOptions): Promise<Terrain> {
+  return createTerrainOn(webglBackend, options)
+}

@@ -1,5 +1,5 @@
 import { checkChoice, checkObject } from './check.ts'
-import type { BiomeMap } from './ground/biomeGrid.ts'
+import { checkPaint, type BiomeMap, type PaintMap } from './ground/idGrids.ts'
 import type { Heightmap, HeightmapOptions, HeightmapSource } from './heightmap/Heightmap.ts'
 import type { BiomeImage } from './heightmap/loadBiomeMap.ts'
 import type { RuleNoise } from './rules/noise.ts'
@@ -8,13 +8,21 @@ import type { TextureDefinition } from './rules/texture.ts'
 import { TextureDatabase } from './rules/TextureDatabase.ts'
 import { TerrainError } from './TerrainError.ts'
 
+/** A heightmap that remembers what was cut out of it. */
+export interface CutHeightmap extends Heightmap {
+  /** Like `data`: the height at which each hole is mended, and NaN elsewhere. Default: like the ground around. */
+  buried?: ArrayLike<number>
+}
+
 export const DEBUG_VIEWS = ['biome', 'texture', 'slope', 'rule'] as const
 
 export interface TerrainOptions {
   /** Heights, a file that `loadHeightmap` reads, or such a file with its options. */
-  heightmap: Heightmap | HeightmapSource | ({ source: HeightmapSource } & HeightmapOptions)
+  heightmap: CutHeightmap | HeightmapSource | ({ source: HeightmapSource } & HeightmapOptions)
   /** Biome ids, or a PNG and the id of each of its colours. Default: biome 0 everywhere. */
   biomeMap?: BiomeMap | BiomeImage
+  /** Textures that are painted over the rules from the start. Default: none. */
+  paint?: PaintMap
   /** `[x, z]` in local units. Default: from the heightmap's cell size, else one unit a cell. */
   size?: readonly number[]
   /** Local units for each unit of the heightmap. Default 1; a tenth of the width if it is normalized. */
@@ -34,7 +42,7 @@ export interface TerrainOptions {
   /** Makes the boundaries between rules ragged. Default: none. */
   noise?: RuleNoise
   /** Paints the ground by biome, texture, slope or rule. Default: none. */
-  debug?: (typeof DEBUG_VIEWS)[number] | null
+  debug?: 'biome' | 'texture' | 'slope' | 'rule' | null
   /** Cancels this call, which rejects with the code `'aborted'`. Default: none. */
   signal?: AbortSignal
   /** Gets the share of this call's heightmap file that is loaded, from 0 to 1. Default: none. */
@@ -44,6 +52,7 @@ export interface TerrainOptions {
 export const OPTION_NAMES = [
   'heightmap',
   'biomeMap',
+  'paint',
   'size',
   'heightScale',
   'textures',
@@ -58,10 +67,14 @@ export const OPTION_NAMES = [
   'onProgress',
 ] as const satisfies (keyof TerrainOptions)[]
 
+/** The options that decide which maps a terrain needs. */
+export const TEXTURE_OPTIONS = ['textures', 'biomes', 'database', 'paint'] as const
+
 export function checkOptions(options: TerrainOptions): void {
   const { heightmap, database, textures, biomes, debug } = options
   if (typeof heightmap !== 'string') checkObject('heightmap, unless it is a URL,', heightmap)
   if (options.biomeMap) checkObject('biomeMap', options.biomeMap)
+  if (options.paint) checkPaint(options.paint)
   if (debug) checkChoice('debug', debug, DEBUG_VIEWS)
   if (!database) return
   if (!(database instanceof TextureDatabase)) {
@@ -80,15 +93,6 @@ function definitionOf(database: TextureDatabase): Pick<TerrainOptions, 'textures
   })
   const biomes = database.getBiomes().map((id) => [id, database.getBiome(id)] as const)
   return { textures: Object.fromEntries(textures), biomes: Object.fromEntries(biomes) }
-}
-
-/** Copies the plain containers of an option, so that an edit in place shows up as a change. Data is shared. */
-export function snapshot<Value>(value: Value): Value {
-  if (Array.isArray(value)) return value.map(snapshot) as Value
-  if (typeof value !== 'object' || value === null || Object.getPrototypeOf(value) !== Object.prototype)
-    return value
-  const entries = Object.entries(value).map(([key, field]) => [key, key === 'data' ? field : snapshot(field)])
-  return Object.fromEntries(entries) as Value
 }
 
 /** A new `database` replaces `textures` and `biomes`; one of those replaces its half of a database. */

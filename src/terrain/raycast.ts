@@ -2,7 +2,9 @@ import { BackSide, FrontSide, Matrix4, Ray, Vector2, Vector3 } from 'three'
 import type { Intersection, Object3D, Raycaster, Side } from 'three'
 import type { RayHit, TerrainSample } from '../units/hit.ts'
 import { findCrossings } from './ground/crossings.ts'
-import { faceNormalOf, normalOf, spotAt, type Spot } from './ground/triangle.ts'
+import type { Ground } from './ground/Ground.ts'
+import type { Heightfield } from './ground/Heightfield.ts'
+import { faceNormalOf, normalOf, spotUnder, type Spot } from './ground/triangle.ts'
 import type { Model } from './model.ts'
 import { sampleAt } from './sample.ts'
 
@@ -12,7 +14,7 @@ const toLocal = /* @__PURE__ */ new Matrix4()
 const localRay = /* @__PURE__ */ new Ray()
 
 /** Gives a hit what three's would hold on a PlaneGeometry of the same triangles. */
-function describeSurface(hit: GroundHit, { field }: Model, spot: Spot): void {
+function describeSurface(hit: GroundHit, field: Heightfield, spot: Spot): void {
   const { corners, weights } = spot
   hit.faceIndex = spot.faceIndex
   hit.face = {
@@ -46,19 +48,29 @@ const LAZY_SAMPLE: PropertyDescriptor = {
   },
 }
 
-/** A sample costs more than the ray did and most rays never read it, so it is taken on first use. */
-function attachSample(hit: GroundHit, model: Model, spot: Spot): void {
-  Object.defineProperty(hit, GROUND, { value: { take: () => sampleAt(model, spot) }, writable: true })
+/**
+ * A sample costs more than the ray did and most rays never read it, so it is taken on first use, from the grids as
+ * they were. Keeping those costs the next edit a copy, so ground that is being edited is sampled at once instead.
+ */
+function attachSample(hit: GroundHit, ground: Ground, model: Model, spot: Spot): void {
+  if (ground.edited.size > 0) {
+    hit.terrain = sampleAt(ground.grids, model, spot)
+    return
+  }
+  const grids = ground.freeze()
+  Object.defineProperty(hit, GROUND, { value: { take: () => sampleAt(grids, model, spot) }, writable: true })
   Object.defineProperty(hit, 'terrain', LAZY_SAMPLE)
 }
 
 export function raycastGround(
   object: Object3D,
+  ground: Ground,
   model: Model,
   side: Side,
   raycaster: Raycaster,
   hits: Intersection[],
 ): void {
+  const { field, quadtree } = ground.grids
   const { ray, near, far } = raycaster
   toLocal.copy(object.matrixWorld).invert()
   // The direction is not normalized again, so `t` means the same in both spaces.
@@ -71,7 +83,7 @@ export function raycastGround(
     m[2] * x + m[6] * y + m[10] * z,
   )
   const length = ray.direction.length()
-  const crossings = findCrossings(model.field, model.quadtree, {
+  const crossings = findCrossings(field, quadtree, {
     ray: localRay,
     near: near / length,
     far: far / length,
@@ -81,23 +93,19 @@ export function raycastGround(
   })
   for (const { t, spot } of crossings) {
     const hit: GroundHit = { distance: t * length, point: ray.at(t, new Vector3()), object }
-    describeSurface(hit, model, spot)
+    describeSurface(hit, field, spot)
     if (hit.face && hit.face.normal.dot(localRay.direction) > 0) hit.normal?.negate()
-    attachSample(hit, model, spot)
+    attachSample(hit, ground, model, spot)
     hits.push(hit)
   }
 }
 
 /** Completes a GPU pick's hit from its world point. */
-export function describePick(object: Object3D, model: Model, hit: RayHit): void {
-  const { field } = model
+export function describePick(object: Object3D, ground: Ground, model: Model, hit: RayHit): void {
+  const { field } = ground.grids
   const { x, z } = hit.point.clone().applyMatrix4(toLocal.copy(object.matrixWorld).invert())
-  const spot = spotAt(
-    field,
-    x / field.cellX + (field.width - 1) / 2,
-    z / field.cellZ + (field.height - 1) / 2,
-  )
-  describeSurface(hit, model, spot)
+  const spot = spotUnder(field, x, z)
+  describeSurface(hit, field, spot)
   hit.worldNormal = hit.normal?.clone().transformDirection(toLocal.transpose())
-  attachSample(hit, model, spot)
+  hit.terrain = sampleAt(ground.grids, model, spot)
 }

@@ -9,31 +9,50 @@ function sameNumbers(a: ArrayLike<number>, b: ArrayLike<number>): boolean {
   return true
 }
 
-/** What a function that is given as an option decodes, on a few colours: its identity changes on each render. */
-function probe(decode: (r: number, g: number, b: number) => unknown): unknown[] {
-  return [decode(0, 0, 0), decode(1, 134, 160), decode(128, 7, 31), decode(255, 255, 255)]
+/** Stands for a value in the first argument of `sameContent`, and decides for itself what equals it. */
+export abstract class Matcher {
+  abstract matches(value: unknown): boolean
 }
 
 /**
  * Whether two option values say the same. Plain objects, arrays, bytes, URLs and colours count by content, a
- * field that is `undefined` counts as left out, and any other object is only the same as itself.
+ * field that is `undefined` counts as left out, and anything else is only the same as itself.
  */
 export function sameContent(a: unknown, b: unknown): boolean {
   if (Object.is(a, b)) return true
-  if (typeof a === 'function' && typeof b === 'function') {
-    return String(a) === String(b) && sameContent(probe(a as () => unknown), probe(b as () => unknown))
-  }
+  if (a instanceof Matcher) return a.matches(b)
   if (typeof a !== 'object' || typeof b !== 'object' || a === null || b === null) return false
   if (isPlain(a) && isPlain(b)) {
     const field = (from: typeof a, key: string): unknown => (Object.hasOwn(from, key) ? from[key] : undefined)
-    return [...Object.keys(a), ...Object.keys(b)].every((key) => sameContent(field(a, key), field(b, key)))
+    const keys = new Set([...Object.keys(a), ...Object.keys(b)])
+    return [...keys].every((key) => sameContent(field(a, key), field(b, key)))
   }
   if (a.constructor !== b.constructor) return false
   if (Array.isArray(a) && Array.isArray(b)) {
     return a.length === b.length && a.every((item, i) => sameContent(item, b[i]))
   }
-  if (a instanceof ArrayBuffer) return sameNumbers(new Uint8Array(a), new Uint8Array(b as ArrayBuffer))
   if (ArrayBuffer.isView(a) && 'length' in a) return sameNumbers(a as Uint8Array, b as Uint8Array)
   if (a instanceof URL) return a.href === (b as URL).href
   return 'isColor' in a && sameContent({ ...a }, { ...b })
+}
+
+/** Bulk numbers: bytes, a typed array, or the plain array of a grid's `data`. */
+export type Data = ArrayLike<number> | ArrayBuffer
+
+export const isData = (value: unknown): value is Data =>
+  value instanceof ArrayBuffer || ArrayBuffer.isView(value)
+
+/**
+ * Copies the plain containers of an option, so that an edit in place shows up as a change. Data is too large to
+ * copy, so it goes through `keep`, which by default shares it.
+ */
+export function snapshot<Value>(value: Value, keep: (data: Data) => unknown = (data) => data): Value {
+  if (isData(value)) return keep(value) as Value
+  if (Array.isArray(value)) return value.map((item: unknown) => snapshot(item, keep)) as Value
+  if (typeof value !== 'object' || value === null || !isPlain(value)) return value
+  const entries = Object.entries(value).map(([key, field]) => {
+    const isGrid = (key === 'data' || key === 'buried') && Array.isArray(field)
+    return [key, isGrid ? keep(field) : snapshot(field, keep)]
+  })
+  return Object.fromEntries(entries) as Value
 }

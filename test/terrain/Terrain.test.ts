@@ -35,14 +35,11 @@ test('size and height scale default from the heightmap', async () => {
   ])
 })
 
-test('a file of real heights with no cell size warns of the spike it makes, unless given a size', async () => {
-  const warn = vi.spyOn(console, 'warn').mockImplementation(() => {})
+test('a file of real heights with no cell size is refused for the spike it makes, unless given a size', async () => {
   const heightmap = new Blob(['ncols 2\nnrows 2\n0 0 0 900'])
   await createTerrain({ heightmap, size: [5000, 5000] })
   await createTerrain({ heightmap, heightScale: 0.001 })
-  expect(warn).not.toHaveBeenCalled()
-  await createTerrain({ heightmap })
-  expect(warn.mock.calls).toEqual([[expect.stringMatching(/1 units wide and 900 high. Give it a size/)]])
+  await expectRefusal(() => createTerrain({ heightmap }), 'invalid-option', /size/)
 })
 
 test.each([
@@ -56,6 +53,11 @@ test.each([
   [{ biomeMap: { width: 1, height: 1, data: [65536] } }, 'invalid-option', /65535/],
   [{ biomes: { 0: { altitude: [{ texture: 'lava' }] } } }, 'unknown-texture', /lava/],
   [{ database: new TextureDatabase(), textures }, 'invalid-option', /not both/],
+  [{ textures, biomes: { 1: split(5)[0] } }, 'invalid-option', /biome 1, but with no biomeMap/],
+  [{ textures: { sand: {}, mud: {} }, biomes: undefined }, 'invalid-option', /"sand".*Give rules/],
+  [{ textures: { rock: {}, mud: {} }, biomes: undefined }, 'invalid-option', /"mud".*Give rules/],
+  [{ paint: { width: 1, height: 1, data: [1], textures: ['lava'] } }, 'unknown-texture', /"lava"/],
+  [{ paint: { width: 1, height: 1, data: [1], textures: [] } }, 'invalid-option', /paint at column 0/],
   [{ debug: 'normals' }, 'invalid-option', /"slope"/],
   [{ heightscale: 2 }, 'invalid-option', /"heightscale"/],
   [{ signal: AbortSignal.abort() }, 'aborted', /cancelled/],

@@ -1,20 +1,26 @@
-import { OrbitControls } from '@react-three/drei'
 import { useThree } from '@react-three/fiber'
-import { useLayoutEffect, useMemo, useRef, useState, type ComponentRef, type ReactElement } from 'react'
+import { useLayoutEffect, useMemo, useRef, useState, type ReactElement } from 'react'
 import { DirectionalLight, Sphere, type Box3 } from 'three'
 import type { Terrain } from '../../terrain/Terrain.ts'
+import { TerrainObject } from '../../terrain/TerrainObject.ts'
 import { frame } from './frame.ts'
+import { useOrbitControls } from './useOrbitControls.ts'
 
 /** From the terrain to the sun, which is low and from the side to bring out the relief. */
 const SUN = [-0.85, 0.5, 0.2]
 
+/** They follow new heights, a new size and the terrain's place. They ignore edits, or sculpting would move the camera. */
 function useWorldBounds(terrain: Terrain): Box3 | undefined {
   const [bounds, setBounds] = useState<Box3>()
+  const local = useRef<{ shape: string; box: Box3 }>(undefined)
   // After every render, since any prop may have moved or scaled the terrain.
   useLayoutEffect(() => {
     const measure = (): void => {
+      const { generations, grids } = TerrainObject.stateOf(terrain).ground
+      const shape = [generations.heights, grids.field.cellX, grids.field.cellZ].join()
+      if (local.current?.shape !== shape) local.current = { shape, box: terrain.getBounds() }
       terrain.updateWorldMatrix(true, false)
-      const next = terrain.getBounds().applyMatrix4(terrain.matrixWorld)
+      const next = local.current.box.clone().applyMatrix4(terrain.matrixWorld)
       setBounds((old) => (old?.equals(next) ? old : next))
     }
     measure()
@@ -60,7 +66,7 @@ export function Framing({ terrain, given }: FramingProps): ReactElement | undefi
   const sphere = useMemo(() => bounds?.getBoundingSphere(new Sphere()), [bounds])
   const sun = useMemo(() => sphere && createSun(sphere), [sphere])
   useLayoutEffect(() => () => sun?.dispose(), [sun])
-  const controls = useRef<ComponentRef<typeof OrbitControls>>(null)
+  const controls = useOrbitControls()
   const { near, far } = given
   const placed = given.position !== undefined
 
@@ -68,23 +74,18 @@ export function Framing({ terrain, given }: FramingProps): ReactElement | undefi
     if (!sphere) return
     const { size, invalidate } = get()
     const target = placed ? sphere.center : frame(camera, terrain, size.width / size.height || 1)
-    controls.current?.target.copy(target)
+    controls.target.copy(target)
+    Object.assign(controls, { maxDistance: sphere.radius * 50 })
     Object.assign(camera, { near: near ?? sphere.radius / 1000, far: far ?? sphere.radius * 100 })
     camera.updateProjectionMatrix()
     invalidate()
-  }, [terrain, sphere, camera, get, placed, near, far])
+  }, [terrain, sphere, camera, controls, get, placed, near, far])
 
   if (!sphere || !sun) return undefined
   return (
     <>
       <hemisphereLight args={['#d6e4ff', '#6e6455', 0.9]} />
       <primitive object={sun} />
-      <OrbitControls
-        makeDefault
-        ref={controls}
-        maxDistance={sphere.radius * 50}
-        maxPolarAngle={Math.PI / 2}
-      />
     </>
   )
 }

@@ -1,11 +1,20 @@
 import { Box3, MathUtils, Matrix4, Vector3, type OrthographicCamera, type PerspectiveCamera } from 'three'
-import { Terrain } from '../../terrain/Terrain.ts'
+import { coarseBlocks } from '../../terrain/ground/quadtree.ts'
+import type { Terrain } from '../../terrain/Terrain.ts'
+import { TerrainObject } from '../../terrain/TerrainObject.ts'
 
 /** From the terrain to the camera. */
 const VIEW = [0.22, 0.62, 0.9]
 
 /** The share of the picture that the ground spans. */
 const FILL = 0.96
+
+/** Local boxes that hold the ground more tightly than its bounds, which a lone peak or holes leave mostly empty. */
+function blocksOf(terrain: Terrain): Box3[] {
+  const { field, quadtree } = TerrainObject.stateOf(terrain).ground.grids
+  const blocks = coarseBlocks(field, quadtree)
+  return blocks.length > 0 ? blocks : [terrain.getBounds()]
+}
 
 function cornersOf({ min, max }: Box3): Vector3[] {
   return Array.from(
@@ -27,7 +36,7 @@ export function frame(
   terrain: Terrain,
   aspect: number,
 ): Vector3 {
-  const ground = Terrain.blocks(terrain)
+  const ground = blocksOf(terrain)
     .flatMap(cornersOf)
     .map((corner) => corner.applyMatrix4(terrain.matrixWorld))
   const box = new Box3().setFromPoints(ground)

@@ -1,1 +1,2 @@
-export { SplatTerrain, type SplatTerrainProps } from './SplatTerrain.tsx'
+export { SplatTerrain } from './SplatTerrain.tsx'
+export type { SplatTerrainProps } from './TerrainElement.tsx'

@@ -1,91 +1,89 @@
-import { useThree } from '@react-three/fiber'
-import { useEffect, useLayoutEffect, useRef, useState } from 'react'
-import { filesWanted } from '../../terrain/files.ts'
-import { buildModel } from '../../terrain/model.ts'
-import { OPTION_NAMES, checkOptions, snapshot, type TerrainOptions } from '../../terrain/options.ts'
-import { sameContent } from '../../terrain/sameContent.ts'
-import { runNow } from '../../terrain/steps.ts'
-import { Terrain, type TerrainEventMap } from '../../terrain/Terrain.ts'
-import { TerrainError } from '../../terrain/TerrainError.ts'
-import { abandonLoads, claimLoad, findLoad, readLoad, type Loaded } from './pendingLoads.ts'
+import { useStore, useThree, type RootStore } from '@react-three/fiber'
+import { useEffect, useLayoutEffect, useState } from 'react'
+import type { TerrainChange } from '../../terrain/edit/Edit.ts'
+import { checkOptions, type TerrainOptions } from '../../terrain/options.ts'
+import type { TerrainBackend } from '../../terrain/render/TerrainBackend.ts'
+import { snapshot } from '../../terrain/sameContent.ts'
+import type { Terrain, TerrainEventMap } from '../../terrain/Terrain.ts'
+import { TerrainObject } from '../../terrain/TerrainObject.ts'
+import { TerrainState } from '../../terrain/TerrainState.ts'
+import { useLatest } from '../state/useLatest.ts'
+import { FirstLoad } from './firstLoads.ts'
+import { PropUpdates } from './PropUpdates.ts'
 
-function firstTerrain(options: TerrainOptions, loaded?: Loaded): Terrain {
-  const precedent = loaded?.model && { model: loaded.model, given: options }
-  return new Terrain(runNow(buildModel(options, loaded?.files ?? {}, precedent)))
+interface TerrainListeners {
+  onEdit?: (change: TerrainChange) => void
+  onError?: (error: unknown) => void
 }
 
-/** The options whose content differs, with files that have been loaded in place of their sources. */
-function changesBetween(
-  before: TerrainOptions,
-  now: TerrainOptions,
-  loaded?: Loaded,
-): Partial<TerrainOptions> {
-  const [old, next] = [before, now].map((options) => {
-    const heightmap = filesWanted(options).heightmap ?? options.heightmap
-    return { ...options, heightmap, signal: undefined, onProgress: undefined }
-  })
-  const changed = OPTION_NAMES.filter((name) => !sameContent(old[name], next[name]))
-  const grids: Partial<Record<string, { grid: unknown }>> = { ...loaded?.files }
-  return Object.fromEntries(changed.map((name) => [name, grids[name]?.grid ?? now[name]]))
-}
-
-/** Draws a frame when the terrain changes or its context comes back, and passes on its failures. */
-function useTerrainEvents(terrain: Terrain, fail: (failure: { error: unknown }) => void): void {
+/** Draws a frame when the terrain changes or its context comes back, and passes on its events. */
+function useTerrainEvents(terrain: Terrain, listeners: TerrainListeners): void {
   const invalidate = useThree((state) => state.invalidate)
   const canvas = useThree((state) => state.gl.domElement)
+  const latest = useLatest(listeners)
   useLayoutEffect(() => {
     const redraw = (): void => invalidate()
-    const onError = ({ error }: TerrainEventMap['error']): void => fail({ error })
+    const onEdit = ({ layer, column, row, width, height }: TerrainChange): void =>
+      latest.current.onEdit?.({ layer, column, row, width, height })
+    const onError = ({ error }: TerrainEventMap['error']): void => latest.current.onError?.(error)
     terrain.addEventListener('change', redraw)
+    terrain.addEventListener('edit', onEdit)
     terrain.addEventListener('error', onError)
     canvas.addEventListener('webglcontextrestored', redraw)
     redraw()
     return () => {
       terrain.removeEventListener('change', redraw)
+      terrain.removeEventListener('edit', onEdit)
       terrain.removeEventListener('error', onError)
       canvas.removeEventListener('webglcontextrestored', redraw)
     }
-  }, [terrain, invalidate, canvas, fail])
+  }, [terrain, invalidate, canvas, latest])
+}
+
+interface Created {
+  terrain: TerrainObject
+  updates: PropUpdates
+  load: FirstLoad | undefined
+}
+
+/** Suspends until all that the options name has been loaded. */
+function create(backend: TerrainBackend, given: TerrainOptions, store: RootStore): Created {
+  const options = snapshot(given)
+  const load = FirstLoad.for(options, store)
+  const state = load ? load.read().clone(options) : TerrainState.now(options)
+  const terrain = new TerrainObject(state, backend)
+  return { terrain, updates: new PropUpdates(terrain, state.sources.clone(), options), load }
 }
 
 /**
  * One terrain for the life of the component, kept in step with `options`. It suspends for files, and throws
- * what goes wrong. `parent` stands for a mounted ancestor, whose unmount should cancel the first load.
+ * what goes wrong with the options.
  */
-export function useTerrain(options: TerrainOptions, parent?: object): Terrain {
+export function useTerrain(
+  backend: TerrainBackend,
+  options: TerrainOptions,
+  listeners: TerrainListeners,
+): Terrain {
   checkOptions(options)
-  const applied = useRef<TerrainOptions>(undefined)
-  // oxlint-disable-next-line react/refs -- as state, it would take a second render for each change of props
-  const load = findLoad(options, applied.current, applied.current ? applied : parent)
-  const loaded = load && readLoad(load)
-  const [terrain] = useState(() => firstTerrain(snapshot(options), loaded))
-  const [failure, fail] = useState<{ error: unknown }>()
-  useTerrainEvents(terrain, fail)
+  const store = useStore()
+  const [{ terrain, updates, load }] = useState(() => create(backend, options, store))
+  const ready = updates.read(options)
+  const [failure, setFailure] = useState<{ error: unknown }>()
+  useTerrainEvents(terrain, listeners)
 
-  // Not a layout effect, which would be cleaned up whenever a sibling suspends.
+  // It opens before any layout effect of a parent, which may edit it.
+  useLayoutEffect(() => TerrainObject.open(terrain), [terrain])
+  // It is not disposed by a layout effect, which would be cleaned up whenever a sibling suspends.
   useEffect(() => {
-    Terrain.open(terrain)
+    TerrainObject.open(terrain)
+    load?.forget()
     return () => {
-      abandonLoads(applied)
+      updates.stop()
       terrain.dispose()
     }
-  }, [terrain])
+  }, [terrain, updates, load])
 
-  useEffect(() => {
-    const before = applied.current
-    applied.current = snapshot(options)
-    if (load) claimLoad(load)
-    const changes = before ? changesBetween(before, options, loaded) : {}
-    // The first update changes nothing, but waits for image elements that are still loading.
-    if (before && Object.keys(changes).length === 0) return
-    abandonLoads(applied)
-    terrain.update(changes).catch((error: unknown) => {
-      // After a dispose the changes are still owed, should the component be shown again.
-      if (error instanceof TerrainError && error.code === 'disposed')
-        applied.current = before ?? applied.current
-      else fail({ error })
-    })
-  })
+  useEffect(() => updates.send(ready, (error) => setFailure({ error })))
 
   if (failure) throw failure.error
   return terrain

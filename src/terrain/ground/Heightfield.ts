@@ -1,8 +1,8 @@
 import { show } from '../../units/PickError.ts'
 import { checkNumber, checkPositive } from '../check.ts'
 import { MAX_SIDE, type Heightmap } from '../heightmap/Heightmap.ts'
-import type { Steps } from '../steps.ts'
 import { TerrainError } from '../TerrainError.ts'
+import { lastColumn, lastRow, type TerrainRectangle } from './rectangle.ts'
 
 /**
  * Heights in local units, one at each texel. Texel (x, z) lies at x cells east and z cells south of the
@@ -10,13 +10,21 @@ import { TerrainError } from '../TerrainError.ts'
  * PlaneGeometry, and a triangle with a corner in a hole does not exist.
  */
 export interface Heightfield extends Layout {
-  /** All finite: a hole holds a height like those around it, so coarse triangles can pass over it. */
+  /** All finite: a hole holds a stand-in height (see holes.ts), so that coarse triangles can pass over it. */
   heights: Float32Array<ArrayBuffer>
-  /** 1 where there is no data; null if there is data everywhere. */
+  /** `GROUND`, `HOLE` or `REMOTE_HOLE`. Null until the first hole. */
   holes: Uint8Array<ArrayBuffer> | null
+  holeCount: number
+  /** The height that each hole had before it was cut, and NaN elsewhere. Null until the first cut. */
+  buried: Float32Array<ArrayBuffer> | null
   min: number
   max: number
 }
+
+export const GROUND = 0
+export const HOLE = 1
+/** A hole so far from any ground that no triangle which shows has it for a corner. */
+export const REMOTE_HOLE = 2
 
 /** How a heightmap is laid out in local space. */
 export interface Layout {
@@ -61,67 +69,10 @@ export function layOut(heightmap: Heightmap, size?: readonly number[], heightSca
   return { width, height, cellX, cellZ, heightScale: checkNumber('heightScale', heightScale ?? fallback) }
 }
 
-/** Whether `field` has this layout and, if any is given, is what this data would give. */
-export function holds(field: Heightfield, layout: Layout, data?: ArrayLike<number>): boolean {
-  if (Object.entries(layout).some(([key, value]) => field[key as keyof Layout] !== value)) return false
-  if (!data) return true
-  const { heights, holes, heightScale } = field
-  for (let i = 0; i < heights.length; i++) {
-    if (holes?.[i] ? Number.isFinite(data[i]) : heights[i] !== Math.fround(data[i] * heightScale))
-      return false
-  }
-  return true
-}
-
-/** Gives each NaN the mean of the smallest aligned block around it that has data. */
-function* fill(heights: Float32Array, width: number, height: number): Steps<void> {
-  const coarseWidth = (width + 1) >> 1
-  const coarseHeight = (height + 1) >> 1
-  const coarse = new Float32Array(coarseWidth * coarseHeight)
-  const counts = new Uint8Array(coarse.length)
-  for (let z = 0; z < height; z++) {
-    for (let x = 0; x < width; x++) {
-      const value = heights[z * width + x]
-      const block = (z >> 1) * coarseWidth + (x >> 1)
-      if (!Number.isNaN(value)) coarse[block] += (value - coarse[block]) / ++counts[block]
-    }
-    yield
-  }
-  if (coarse.length > 1 && counts.includes(0)) {
-    for (let block = 0; block < coarse.length; block++) if (counts[block] === 0) coarse[block] = NaN
-    yield* fill(coarse, coarseWidth, coarseHeight)
-  }
-  for (let z = 0; z < height; z++) {
-    for (let x = 0, i = z * width; x < width; x++, i++) {
-      if (Number.isNaN(heights[i])) heights[i] = coarse[(z >> 1) * coarseWidth + (x >> 1)]
-    }
-    yield
-  }
-}
-
-function readRow(field: Heightfield, data: ArrayLike<number>, z: number): void {
-  const { heights, width, heightScale } = field
-  let { min, max } = field
-  for (let i = z * width, end = i + width; i < end; i++) {
-    const value = Math.fround(data[i] * heightScale)
-    if (Number.isFinite(value)) {
-      heights[i] = value
-      if (value < min) min = value
-      if (value > max) max = value
-    } else {
-      heights[i] = NaN
-      field.holes ??= new Uint8Array(heights.length)
-      field.holes[i] = 1
-    }
-  }
-  field.min = min
-  field.max = max
-}
-
-export function* buildHeightfield(data: ArrayLike<number>, layout: Layout): Steps<Heightfield> {
-  const { width, height, cellX, cellZ, heightScale } = layout
+/** Level ground at 0. */
+export function createHeightfield({ width, height, cellX, cellZ, heightScale }: Layout): Heightfield {
   const heights = new Float32Array(width * height)
-  const field: Heightfield = {
+  return {
     width,
     height,
     cellX,
@@ -129,11 +80,37 @@ export function* buildHeightfield(data: ArrayLike<number>, layout: Layout): Step
     heightScale,
     heights,
     holes: null,
-    min: Infinity,
-    max: -Infinity,
+    holeCount: 0,
+    buried: null,
+    min: 0,
+    max: 0,
   }
-  for (let z = 0; z < height; z++) yield readRow(field, data, z)
-  if (field.holes) yield* fill(heights, width, height)
-  if (field.min > field.max) field.min = field.max = 0
-  return field
 }
+
+/** Brings `holes` into line with an area whose heights were just written, in which a hole is not finite. */
+export function markHoles(field: Heightfield, area: TerrainRectangle): void {
+  const { heights, width } = field
+  let { holes } = field
+  for (let z = area.row; z <= lastRow(area); z++) {
+    for (let i = z * width + area.column, end = z * width + lastColumn(area); i <= end; i++) {
+      const isHole = !Number.isFinite(heights[i])
+      const wasHole = holes !== null && holes[i] !== GROUND
+      if (isHole === wasHole) continue
+      holes = field.holes ??= new Uint8Array(heights.length)
+      holes[i] = isHole ? HOLE : GROUND
+      field.holeCount += isHole ? 1 : -1
+    }
+  }
+}
+
+/** The grid's column at a local x, with its fraction. */
+export const cellsEastOf = ({ cellX, width }: Layout, x: number): number => x / cellX + (width - 1) / 2
+
+/** The grid's row at a local z, with its fraction. */
+export const cellsSouthOf = ({ cellZ, height }: Layout, z: number): number => z / cellZ + (height - 1) / 2
+
+/** The local x of a column. */
+export const xOf = ({ cellX, width }: Layout, column: number): number => (column - (width - 1) / 2) * cellX
+
+/** The local z of a row. */
+export const zOf = ({ cellZ, height }: Layout, row: number): number => (row - (height - 1) / 2) * cellZ

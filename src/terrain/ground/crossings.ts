@@ -1,5 +1,5 @@
 import type { Ray } from 'three'
-import type { Heightfield } from './Heightfield.ts'
+import { cellsEastOf, cellsSouthOf, type Heightfield } from './Heightfield.ts'
 import { FINEST_LEVEL, type Quadtree } from './quadtree.ts'
 import { ON_GRID, inHole, spotAt, type Spot } from './triangle.ts'
 
@@ -14,14 +14,14 @@ export interface RayQuery {
   firstOnly: boolean
 }
 
-export interface Crossing {
+export interface GroundCrossing {
   t: number
   spot: Spot
 }
 
 /** A walk down the quadtree along one ray, near to far. x and z are in cells, y in local units. */
-class Walk {
-  readonly found: Crossing[] = []
+class QuadtreeDescent {
+  readonly found: GroundCrossing[] = []
   readonly field: Heightfield
   readonly levels: Quadtree
   readonly query: RayQuery
@@ -40,9 +40,9 @@ class Walk {
     this.field = field
     this.levels = levels
     this.query = query
-    this.x = origin.x / field.cellX + (field.width - 1) / 2
+    this.x = cellsEastOf(field, origin.x)
     this.y = origin.y
-    this.z = origin.z / field.cellZ + (field.height - 1) / 2
+    this.z = cellsSouthOf(field, origin.z)
     this.dx = direction.x / field.cellX
     this.dy = direction.y
     this.dz = direction.z / field.cellZ
@@ -120,8 +120,8 @@ class Walk {
 }
 
 /** Where a ray crosses the full-resolution surface, nearest first. Cost follows the log of the grid's side. */
-export function findCrossings(field: Heightfield, levels: Quadtree, query: RayQuery): Crossing[] {
-  const walk = new Walk(field, levels, query)
+export function findCrossings(field: Heightfield, levels: Quadtree, query: RayQuery): GroundCrossing[] {
+  const walk = new QuadtreeDescent(field, levels, query)
   let enter = query.near
   let exit = query.far
   const clip = (start: number, speed: number, low: number, high: number): void => {

@@ -5,7 +5,7 @@ const round = Math.fround
 /** One over the sum of the Sobel weights that had data. */
 const SHARES = [0, 1, 0.5, round(1 / 3), 0.25]
 
-function heightAt({ width, height, heights, holes }: Heightfield, x: number, z: number): number {
+function knownHeight({ width, height, heights, holes }: Heightfield, x: number, z: number): number {
   const missing = x < 0 || z < 0 || x >= width || z >= height || holes?.[z * width + x]
   return missing ? NaN : heights[z * width + x]
 }
@@ -16,7 +16,7 @@ export const perTwoCells = (cell: number): number => round(0.5 / cell)
 /**
  * Rise over run at a texel along x (1, 0) or z (0, 1), by a 3×3 Sobel filter. Beside an edge or a hole it uses
  * the one-sided difference, so a plane has its true slope everywhere. Each operation is rounded to a float, in
- * the same order as in its GPU twin in render/glsl/rules.ts.
+ * the same order as in its GPU twin in render/webgl/glsl/rules.ts.
  */
 export function gradientAt(field: Heightfield, x: number, z: number, alongX: number, alongZ: number): number {
   const { width, height, heights, holes } = field
@@ -35,11 +35,11 @@ export function gradientAt(field: Heightfield, x: number, z: number, alongX: num
   for (let line = -1; line <= 1; line++) {
     const u = x + line * alongZ
     const v = z + line * alongX
-    const before = heightAt(field, u - alongX, v - alongZ)
-    const after = heightAt(field, u + alongX, v + alongZ)
+    const before = knownHeight(field, u - alongX, v - alongZ)
+    const after = knownHeight(field, u + alongX, v + alongZ)
     let rise = round(after - before)
     if (Number.isNaN(rise)) {
-      const middle = heightAt(field, u, v)
+      const middle = knownHeight(field, u, v)
       rise = 2 * round(Number.isNaN(after) ? middle - before : after - middle)
       if (Number.isNaN(rise)) continue
     }

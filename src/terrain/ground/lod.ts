@@ -71,7 +71,7 @@ export class PatchSelection {
     const box = blockBounds(this.#field, this.#levels, level, column, row, this.#box)
     const { columns, errors } = this.#levels[level]
     // Without holes, a patch's vertices are among the block's own heights.
-    const margin = this.#field.holes ? errors[row * columns + column] : 0
+    const margin = this.#field.holeCount > 0 ? errors[row * columns + column] : 0
     box.min.y -= margin
     box.max.y += margin
     return box

@@ -1,6 +1,7 @@
 import { Box3 } from 'three'
-import type { Steps } from '../steps.ts'
-import type { Heightfield } from './Heightfield.ts'
+import type { Steps } from '../../tasks/steps.ts'
+import { GROUND, REMOTE_HOLE, type Heightfield } from './Heightfield.ts'
+import { between, grow, lastColumn, lastRow, type TerrainRectangle } from './rectangle.ts'
 
 /** A patch is 2⁵ = 32 cells a side at full resolution, and is drawn with as many however much it covers. */
 export const PATCH_LEVEL = 5
@@ -29,20 +30,39 @@ function emptyLevel({ width, height }: Heightfield, level: number): Level {
   return { columns, rows, ranges, errors: new Float32Array(level >= PATCH_LEVEL ? columns * rows : 0) }
 }
 
-function measureRanges(
-  { width, height, heights, holes }: Heightfield,
+/** One with nothing measured yet. */
+export function createQuadtree(field: Heightfield): Quadtree {
+  const top = Math.max(PATCH_LEVEL, Math.ceil(Math.log2(Math.max(field.width, field.height) - 1)))
+  return Array.from({ length: top + 1 }, (_, level) => emptyLevel(field, level))
+}
+
+/** The blocks of a level that hold any texel of an area. A texel on a border belongs to the blocks on both sides. */
+export function blocksOver(levels: Quadtree, level: number, area: TerrainRectangle): TerrainRectangle {
+  const { columns, rows } = levels[level]
+  return between(
+    Math.max(area.column - 1, 0) >> level,
+    Math.max(area.row - 1, 0) >> level,
+    Math.min(lastColumn(area) >> level, columns - 1),
+    Math.min(lastRow(area) >> level, rows - 1),
+  )
+}
+
+function measureFinest(
+  field: Heightfield,
   { columns, ranges }: Level,
+  blocks: TerrainRectangle,
   row: number,
 ): void {
+  const { width, height, heights, holes } = field
   const side = 1 << FINEST_LEVEL
   const south = Math.min((row + 1) * side, height - 1)
-  for (let column = 0; column < columns; column++) {
+  for (let column = blocks.column, last = lastColumn(blocks); column <= last; column++) {
     const east = Math.min((column + 1) * side, width - 1)
     let low = Infinity
     let high = -Infinity
     for (let z = row * side; z <= south; z++) {
       for (let i = z * width + column * side, end = z * width + east; i <= end; i++) {
-        if (holes !== null && holes[i] === 1) continue
+        if (holes !== null && holes[i] !== GROUND) continue
         if (heights[i] < low) low = heights[i]
         if (heights[i] > high) high = heights[i]
       }
@@ -52,24 +72,41 @@ function measureRanges(
   }
 }
 
-function mergeChildren(parent: Level, children: Level, row: number): void {
-  for (let column = 0; column < parent.columns; column++) {
+function mergeRanges(parent: Level, children: Level, blocks: TerrainRectangle, row: number): void {
+  for (let column = blocks.column, last = lastColumn(blocks); column <= last; column++) {
     let low = Infinity
     let high = -Infinity
-    let error = 0
     for (let z = row * 2; z < Math.min(row * 2 + 2, children.rows); z++) {
       for (let x = column * 2; x < Math.min(column * 2 + 2, children.columns); x++) {
         const child = z * children.columns + x
         low = Math.min(low, children.ranges[child * 2])
         high = Math.max(high, children.ranges[child * 2 + 1])
-        if (children.errors.length > 0) error = Math.max(error, children.errors[child])
       }
     }
-    const block = row * parent.columns + column
-    parent.ranges[block * 2] = low
-    parent.ranges[block * 2 + 1] = high
-    if (parent.errors.length > 0) parent.errors[block] = error
+    parent.ranges[(row * parent.columns + column) * 2] = low
+    parent.ranges[(row * parent.columns + column) * 2 + 1] = high
   }
+}
+
+/** Redoes the ranges of the blocks over an area, and the field's `min` and `max`. */
+export function* measureRanges(field: Heightfield, levels: Quadtree, area: TerrainRectangle): Steps {
+  for (let level = FINEST_LEVEL; level < levels.length; level++) {
+    const blocks = blocksOver(levels, level, area)
+    for (let row = blocks.row; row <= lastRow(blocks); row++) {
+      if (level === FINEST_LEVEL) measureFinest(field, levels[level], blocks, row)
+      else mergeRanges(levels[level], levels[level - 1], blocks, row)
+      yield
+    }
+  }
+  const { ranges } = levels[levels.length - 1]
+  const hasGround = ranges[0] <= ranges[1]
+  field.min = hasGround ? ranges[0] : 0
+  field.max = hasGround ? ranges[1] : 0
+}
+
+/** How far a texel lies from a height. One that is never drawn does not count. */
+function gapAt({ heights, holes }: Heightfield, texel: number, height: number): number {
+  return holes !== null && holes[texel] === REMOTE_HOLE ? 0 : Math.abs(height - heights[texel])
 }
 
 /** How far the cells of `step` that start at these texels lie from the surface drawn at half that step. */
@@ -100,37 +137,43 @@ function coarseningError(
       const se = heights[bottom + east]
       error = Math.max(
         error,
-        Math.abs(nw + (ne - nw) * u - heights[top + mid]),
-        Math.abs(sw + (se - sw) * u - heights[bottom + mid]),
-        Math.abs(nw + (sw - nw) * v - heights[middle + x]),
-        Math.abs(ne + (se - ne) * v - heights[middle + east]),
-        Math.abs(se + (sw - se) * (1 - u) + (ne - se) * (1 - v) - heights[middle + mid]),
+        gapAt(field, top + mid, nw + (ne - nw) * u),
+        gapAt(field, bottom + mid, sw + (se - sw) * u),
+        gapAt(field, middle + x, nw + (sw - nw) * v),
+        gapAt(field, middle + east, ne + (se - ne) * v),
+        gapAt(field, middle + mid, se + (sw - se) * (1 - u) + (ne - se) * (1 - v)),
       )
     }
   }
   return error
 }
 
-export function* buildQuadtree(field: Heightfield): Steps<Quadtree> {
-  const top = Math.max(PATCH_LEVEL, Math.ceil(Math.log2(Math.max(field.width, field.height) - 1)))
-  const levels = Array.from({ length: top + 1 }, (_, level) => emptyLevel(field, level))
-  for (let row = 0; row < levels[FINEST_LEVEL].rows; row++)
-    yield measureRanges(field, levels[FINEST_LEVEL], row)
-  for (let level = FINEST_LEVEL + 1; level <= top; level++) {
-    const { columns, rows, errors } = levels[level]
+function worstChild({ columns, rows, errors }: Level, column: number, row: number): number {
+  let error = 0
+  for (let z = row * 2; z < Math.min(row * 2 + 2, rows); z++) {
+    for (let x = column * 2; x < Math.min(column * 2 + 2, columns); x++) {
+      error = Math.max(error, errors[z * columns + x])
+    }
+  }
+  return error
+}
+
+/** Redoes the errors that the heights of an area bear on. */
+export function* measureErrors(field: Heightfield, levels: Quadtree, area: TerrainRectangle): Steps {
+  for (let level = PATCH_LEVEL + 1; level < levels.length; level++) {
+    const { columns, errors } = levels[level]
     const step = 2 ** (level - PATCH_LEVEL)
-    for (let row = 0; row < rows; row++) {
-      yield mergeChildren(levels[level], levels[level - 1], row)
-      if (level <= PATCH_LEVEL) continue
-      // One cell beyond the block counts too, since a finer neighbour's rim is stitched to this step.
-      for (let column = 0; column < columns; column++) {
+    // One cell beyond a block counts too, since a finer neighbour's rim is stitched to this step.
+    const blocks = blocksOver(levels, level, grow(area, step, field))
+    for (let row = blocks.row; row <= lastRow(blocks); row++) {
+      for (let column = blocks.column; column <= lastColumn(blocks); column++) {
         const [west, north] = [(column << level) - step, (row << level) - step]
-        errors[row * columns + column] += coarseningError(field, step, west, north, PATCH_CELLS + 2)
+        const own = coarseningError(field, step, west, north, PATCH_CELLS + 2)
+        errors[row * columns + column] = worstChild(levels[level - 1], column, row) + own
         yield
       }
     }
   }
-  return levels
 }
 
 /** Sets `box` to the local bounds of a block's ground. It is empty if the block is all holes. */

@@ -7,10 +7,8 @@ import {
   Texture,
   UnsignedByteType,
 } from 'three'
-import { isTexture, type MapEntry } from '../rules/texture.ts'
-
-/** A map that has been loaded. */
-export type LoadedMap = Exclude<MapEntry['source'], string>
+import type { LoadedMap } from '../load/maps.ts'
+import { isTexture } from '../rules/texture.ts'
 
 export interface MapTexture {
   texture: Texture
@@ -32,7 +30,7 @@ export function borrowMap(map: LoadedMap, isColor: boolean): MapTexture {
     texture.minFilter = LinearMipmapLinearFilter
   }
   if (!isTexture(map)) {
-    // WebGL cannot flip an ImageBitmap, so no image is flipped on upload.
+    // An ImageBitmap cannot be flipped on upload, so no image is.
     texture.flipY = false
     texture.magFilter = LinearFilter
   }

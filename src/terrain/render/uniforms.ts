@@ -1,45 +1,80 @@
-import { Vector2, type IUniform, type Texture } from 'three'
+import { Vector2, Vector3, Vector4, type DataTexture, type IUniform, type Texture } from 'three'
 import { MAX_PATCHES } from '../ground/lod.ts'
 
-const TEXTURES = [
-  'terrainHeights',
-  'terrainHoles',
-  'terrainBiomes',
-  'terrainRules',
-  'terrainBorderBiomes',
-  'terrainRelief',
-  'terrainSplat',
-  'terrainBorders',
-  'terrainFar',
-  'terrainPaints',
-  'terrainAlbedos',
-  'terrainSurfaces',
-] as const
-
-const NUMBERS = [
-  'terrainZero',
-  'terrainBiomeCount',
-  'terrainNoiseSeed',
-  'terrainNoiseFrequency',
-  'terrainBlendRadius',
-  'terrainHeightBlend',
-  'terrainFarStride',
-] as const
-
-const PAIRS = ['terrainLast', 'terrainCell', 'terrainPerTwoCells', 'terrainJitter'] as const
-
-export type TextureUniform = (typeof TEXTURES)[number]
+const uniform = <Value>(value: Value): IUniform<Value> => ({ value })
+const texture = (): IUniform<Texture | null> => uniform(null)
 
 /** One set serves all of a terrain's programs: the picture, shadows, picks and bakes. */
-export type Uniforms = Record<TextureUniform, IUniform<Texture | null>> &
-  Record<(typeof NUMBERS)[number], IUniform<number>> &
-  Record<(typeof PAIRS)[number], IUniform<Vector2>> & { terrainPatches: IUniform<Int32Array> }
+export function createUniforms() {
+  return {
+    /** The last column and row of the grid. */
+    terrainLast: uniform(new Vector2()),
+    terrainCell: uniform(new Vector2()),
+    terrainPerTwoCells: uniform(new Vector2()),
+    terrainHasHoles: uniform(false),
+    /** Laid out in ground/lod.ts. */
+    terrainPatches: uniform(new Int32Array(MAX_PATCHES)),
 
-export function createUniforms(): Uniforms {
-  return Object.fromEntries([
-    ...TEXTURES.map((name) => [name, { value: null }]),
-    ...NUMBERS.map((name) => [name, { value: 0 }]),
-    ...PAIRS.map((name) => [name, { value: new Vector2() }]),
-    ['terrainPatches', { value: new Int32Array(MAX_PATCHES) }],
-  ]) as Uniforms
+    // Texture arrays with a texel for each sample, in the pages of Pages.ts.
+    terrainPages: uniform(new Vector2()),
+    terrainPageCells: uniform(new Vector2()),
+    /** Laid out in HeightPages.ts. */
+    terrainHeights: texture(),
+    // Laid out in BakedTextures.ts, as are the overview and the tile.
+    terrainRelief: texture(),
+    terrainSplat: texture(),
+    terrainBorders: texture(),
+    /** The first and last columns and rows at which those three are baked. */
+    terrainBaked: uniform(new Vector4()),
+
+    // The overview that is drawn with.
+    terrainFar: texture(),
+    terrainFarRelief: texture(),
+    /** Cells for each texel of the full overview, and at least 1. */
+    terrainFarStride: uniform(1),
+
+    // The tile that is being baked.
+    terrainTileOrigin: uniform(new Vector2()),
+    terrainOverviewSize: uniform(new Vector2()),
+    terrainIsPreview: uniform(false),
+    terrainTileCover: texture(),
+    terrainTileBorders: texture(),
+    terrainTileRelief: texture(),
+    terrainTileSplat: texture(),
+
+    /** Laid out in rules/ruleTable.ts. */
+    terrainRules: texture(),
+    terrainBiomeCount: uniform(0),
+    terrainNoiseSeed: uniform(0),
+    terrainNoiseFrequency: uniform(0),
+    terrainJitter: uniform(new Vector2()),
+    /** Always 0, which no shader compiler can know. */
+    terrainZero: uniform(0),
+
+    /** Laid out in Looks.ts. */
+    terrainLooks: texture(),
+    terrainAlbedos: texture(),
+    terrainSurfaces: texture(),
+    terrainBlendRadius: uniform(0),
+    terrainHeightBlend: uniform(0),
+
+    // The layer of a texture array that is being resampled.
+    layerFirst: texture(),
+    layerSecond: texture(),
+    layerThird: texture(),
+    /** For each of those: 0 if it is missing, -1 if it is stored upside down, and else 1. */
+    layerTurns: uniform(new Vector3()),
+    layerSize: uniform(0),
+    layerIsAlbedo: uniform(false),
+    layerIsDirectX: uniform(false),
+  }
+}
+
+export type Uniforms = ReturnType<typeof createUniforms>
+
+/** Puts a table in a uniform, and frees the one that was there. three uploads it on first use. */
+export function replaceTable(holder: IUniform<Texture | null>, table: DataTexture): void {
+  holder.value?.dispose()
+  holder.value = table
+  table.needsUpdate = true
 }

@@ -58,7 +58,7 @@ export class TextureDatabase {
     return readJSON(json, new TextureDatabase())
   }
 
-  /** Refuses a map that has no URL. */
+  /** Refuses a map that has no lasting URL. */
   toJSON(): TextureDatabaseJSON {
     return writeJSON(this)
   }

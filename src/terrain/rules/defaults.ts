@@ -34,10 +34,20 @@ function survey(field: Heightfield): { altitudes: Float32Array; slopes: Float32A
 const quantile = (sorted: Float32Array, share: number): number =>
   sorted[Math.floor(share * sorted.length)] ?? 0
 
+/** The share of the altitudes at each end that may be mistakes. */
+const OUTLIERS = 0.002
+
+/** The lowest and highest altitudes but for the outermost few, so that a wild cell moves no snow line. */
+function rangeOf(sorted: Float32Array): [min: number, max: number] {
+  const skipped = sorted.length < 9 ? 0 : Math.ceil(OUTLIERS * sorted.length)
+  return [sorted[skipped] ?? 0, sorted[sorted.length - 1 - skipped] ?? 0]
+}
+
 /** Rules for `DEFAULT_TEXTURES` that give each a fair share of this ground, whatever its units. */
 export function fitRules(field: Heightfield, normalized = false): BiomeRules {
-  const { min, max, cellX, width, heightScale } = field
+  const { cellX, width, heightScale } = field
   const { altitudes, slopes } = survey(field)
+  const [min, max] = rangeOf(altitudes)
   // Halfway between a share of the area and a share of the range, so neither a plain nor a peak takes over.
   const line = (area: number, range: number): number =>
     (quantile(altitudes, area) + MathUtils.lerp(min, max, range)) / 2
@@ -59,9 +69,9 @@ export function fitRules(field: Heightfield, normalized = false): BiomeRules {
       {
         slope: [Math.max(quantile(slopes, 0.9), cliff - 5), 90],
         texture: 'heath',
-        altitude: [min, treeLine],
+        altitude: [-Infinity, treeLine],
       },
-      { slope: [0, quantile(slopes, 0.16)], texture: 'grass', altitude: [min, treeLine] },
+      { slope: [0, quantile(slopes, 0.16)], texture: 'grass', altitude: [-Infinity, treeLine] },
     ],
   }
 }

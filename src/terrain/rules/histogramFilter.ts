@@ -1,9 +1,10 @@
-import type { Steps } from '../steps.ts'
+import type { Steps } from '../../tasks/steps.ts'
+import { grow, lastColumn, lastRow, wholeOf, type TerrainRectangle } from '../ground/rectangle.ts'
 
 export interface IdMap {
   width: number
   height: number
-  data: Uint16Array
+  data: Uint16Array<ArrayBuffer>
 }
 
 /** One sparse histogram for each column, in a run of `stride` entries. An entry is a count above a 16-bit id. */
@@ -70,43 +71,49 @@ class Histogram {
 }
 
 /**
- * The single histogram filter: calls `visit` for each texel with the ids in the box of `radius` around it,
- * which is cut off at the map's edges.
+ * The single histogram filter: calls `visit` for each texel of `area`, row by row, with the ids in the box of
+ * `radius` around it, which is cut off at the map's edges.
  * Column histograms slide down and one histogram slides along their row, so a texel costs a step for each
  * distinct id in a column, however large the box.
  */
 export function* histogramFilter(
-  { width, height, data }: IdMap,
+  map: IdMap,
   radius: number,
   visit: (texel: number, box: Histogram) => void,
-): Steps<void> {
-  const columns = new Columns(width, Math.min(2 * radius + 1, height))
+  area: TerrainRectangle = wholeOf(map),
+): Steps {
+  const { width, data } = map
+  const read = grow(area, radius, map)
+  const columns = new Columns(read.width, Math.min(2 * radius + 1, read.height))
   const box = new Histogram()
 
   function slideDown(z: number): void {
-    const leaving = (z - radius - 1) * width
-    const entering = (z + radius) * width
-    const leaves = leaving >= 0
-    const enters = entering < data.length
-    for (let x = 0; x < width; x++) {
+    const leaving = (z - radius - 1) * width + read.column
+    const entering = (z + radius) * width + read.column
+    const leaves = z - radius - 1 >= read.row
+    const enters = z + radius <= lastRow(read)
+    for (let x = 0; x < read.width; x++) {
       if (leaves && enters && data[leaving + x] === data[entering + x]) continue
       if (leaves) columns.remove(x, data[leaving + x])
       if (enters) columns.add(x, data[entering + x])
     }
   }
 
+  // Here x counts from the first column that is read.
   function slideAlong(z: number): void {
-    for (let x = -radius; x < width; x++) {
-      if (x + radius < width) box.enter(columns, x + radius)
+    const first = area.column - read.column
+    const last = lastColumn(area) - read.column
+    for (let x = -radius; x <= last; x++) {
+      if (x + radius < read.width) box.enter(columns, x + radius)
       if (x > radius) box.leave(columns, x - radius - 1)
-      if (x >= 0) visit(z * width + x, box)
+      if (x >= first) visit(z * width + read.column + x, box)
     }
     box.clear()
   }
 
-  for (let z = -radius; z < height; z++) {
+  for (let z = read.row - radius; z <= lastRow(area); z++) {
     slideDown(z)
-    if (z >= 0) slideAlong(z)
+    if (z >= area.row) slideAlong(z)
     yield
   }
 }

@@ -6,7 +6,7 @@ import { isTexture, type MapEntry, type MapGroup, type MapType, type TextureEntr
 const FORMAT_VERSION = 1
 
 /** JSON has no infinity, so an open end is `null`. */
-type SavedGradientRule = Omit<GradientRule, 'altitude'> & { altitude?: (number | null)[] }
+export type SavedGradientRule = Omit<GradientRule, 'altitude'> & { altitude?: (number | null)[] }
 
 /** A saved `TextureDatabase`. Every later release opens it. */
 export interface TextureDatabaseJSON {
@@ -37,10 +37,11 @@ interface Tables {
 
 function urlOf({ texture, type, source }: MapEntry): string {
   const url = typeof source === 'string' ? source : !isTexture(source) && 'src' in source && source.src
-  if (url) return url
+  if (url && !/^\s*blob:/i.test(url)) return url
+  const problem = url ? 'has a blob: URL, which ends with this page' : 'has no URL'
   throw new TerrainError(
     'invalid-option',
-    `The ${type} map of texture ${show(texture)} has no URL, so it cannot be saved. Give it as a URL.`,
+    `The ${type} map of texture ${show(texture)} ${problem}, so it cannot be saved. Give it a lasting URL, or a data: URL.`,
   )
 }
 
@@ -85,11 +86,29 @@ function checkVersion(version: unknown): void {
   throw new TerrainError('invalid-json', `${message} ${cure}`)
 }
 
+const notSaved = (problem: string, cause?: unknown): TerrainError =>
+  new TerrainError('invalid-json', `This is not a saved texture database: ${problem}`, { cause })
+
+const isObject = (value: unknown): value is object => typeof value === 'object' && value !== null
+
+/** Refuses a list that is missing, or that holds anything but objects. */
+function checkLists(owner: string, holder: object, names: string[]): void {
+  for (const name of names) {
+    const list: unknown = Reflect.get(holder, name)
+    if (!Array.isArray(list)) throw notSaved(`${owner} has no list ${show(name)}.`)
+    const stray = list.findIndex((entry) => !isObject(entry))
+    if (stray >= 0) throw notSaved(`entry ${stray} of ${show(name)} is ${show(list[stray])}.`)
+  }
+}
+
 export function readJSON<Database extends Tables>(json: unknown, database: Database): Database {
   try {
     // trim() also drops a byte order mark.
     const saved = (typeof json === 'string' ? JSON.parse(json.trim()) : json) as TextureDatabaseJSON
+    if (!isObject(saved)) throw notSaved(`it is ${show(saved)}.`)
     checkVersion(saved.version)
+    checkLists('it', saved, ['textures', 'groups', 'maps', 'biomes'])
+    for (const biome of saved.biomes) checkLists(`biome ${show(biome.id)}`, biome, ['altitude', 'gradient'])
     for (const { name, ...settings } of saved.textures) database.addTexture(name, settings)
     for (const { name, ...group } of saved.groups) database.addGroup(name, group)
     for (const { texture, type, url, group } of saved.maps) database.addMap(texture, type, url, group)
@@ -103,8 +122,6 @@ export function readJSON<Database extends Tables>(json: unknown, database: Datab
     return database
   } catch (cause) {
     if (cause instanceof TerrainError) throw cause
-    throw new TerrainError('invalid-json', `This is not a saved texture database: ${String(cause)}`, {
-      cause,
-    })
+    throw notSaved(String(cause), cause)
   }
 }

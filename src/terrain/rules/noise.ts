@@ -38,7 +38,8 @@ export function jitterOf(noise: RuleNoise = {}): Jitter {
   }
 }
 
-function corner(x: number, z: number, seed: number): number {
+/** A whole number from 0 to 65535. */
+export function hashTexel(x: number, z: number, seed: number): number {
   let hash = Math.imul(x, 0x2c1b3c6d) ^ Math.imul(z, 0x297a2d39) ^ seed
   hash = Math.imul(hash ^ (hash >>> 15), 0x85ebca6b)
   return Math.imul(hash ^ (hash >>> 13), 0xc2b2ae35) >>> 16
@@ -49,8 +50,8 @@ const blend = (a: number, b: number, share: number): number => (a * (4096 - shar
 function octave(u: number, v: number, seed: number): number {
   const x = u >> 12
   const z = v >> 12
-  const north = blend(corner(x, z, seed), corner(x + 1, z, seed), u & 4095)
-  const south = blend(corner(x, z + 1, seed), corner(x + 1, z + 1, seed), u & 4095)
+  const north = blend(hashTexel(x, z, seed), hashTexel(x + 1, z, seed), u & 4095)
+  const south = blend(hashTexel(x, z + 1, seed), hashTexel(x + 1, z + 1, seed), u & 4095)
   return blend(north, south, v & 4095) - 32768
 }
 

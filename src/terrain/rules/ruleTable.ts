@@ -58,7 +58,7 @@ export function flattenRules(database: TextureDatabase, ids: ReadonlyMap<string,
   return { records, biomeCount }
 }
 
-/** The outcome record of the rule that wins, or `NO_RULE`. Its GPU twin is in render/glsl/rules.ts. */
+/** The outcome record of the rule that wins, or `NO_RULE`. Its GPU twin is in render/webgl/glsl/rules.ts. */
 export function findRule(table: RuleTable, biome: number, altitude: number, steepness: number): number {
   if (biome >= table.biomeCount) return NO_RULE
   const { records } = table

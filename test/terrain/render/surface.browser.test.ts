@@ -178,19 +178,20 @@ test.each(['x', 'z'])('the longest grid is drawn and picked at its far end, alon
   expect(rig.picker.pickSync(rig.centre).hits[0].point.y).toBeCloseTo(-0.875, 1)
 })
 
-test("a grid past the device's limit is reported once, and the frame goes on", async () => {
+test('a grid too large even for pages is reported once, and the frame goes on', async () => {
   const rig = createTopView(16, 8)
-  rig.renderer.capabilities.maxTextureSize = 512
-  const terrain = await addTerrain(rig, { heightmap: grid(513, 2, () => 0) })
+  rig.renderer.capabilities.maxTextureSize = 32
+  const terrain = await addTerrain(rig, { heightmap: grid(4097, 2, () => 0) })
   const onError = vi.fn()
   terrain.addEventListener('error', onError)
   rig.render()
   rig.render()
   expect(onError.mock.calls.map(([{ error }]) => [error.code, error.message])).toEqual([
-    ['too-large', expect.stringMatching(/513×2.*512/)],
+    ['too-large', expect.stringMatching(/4097×2.*32/)],
   ])
   expect(rig.renderer.getContext().getError()).toBe(0)
   vi.mocked(console.error).mockClear()
+  rig.renderer.capabilities.maxTextureSize = 2048
   await terrain.update({ heightmap: grid(17, 17, () => 0) })
   expect(rig.look()(0, 0)[3]).toBe(255)
 })

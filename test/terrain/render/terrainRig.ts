@@ -1,7 +1,7 @@
 import { createTerrain } from 'pickable-scene/core'
 import * as THREE from 'three'
 import { onTestFinished } from 'vitest'
-import { Painter, createPass } from '../../../src/terrain/render/Painter.ts'
+import { gridGlsl } from '../../../src/terrain/render/webgl/glsl/grid.ts'
 import { createRig } from '../../support/rig.ts'
 
 /** A rig that looks straight down on `span` units, north up, in a light that shows colours as they are. */
@@ -43,17 +43,29 @@ export function compareSplatMap(rig, terrain, { width, height }) {
   // A terrain out of view bakes nothing.
   terrain.frustumCulled = false
   rig.render()
-  const shader = { uniforms: {}, vertexShader: '', fragmentShader: '' }
+  const shader = { ...THREE.ShaderLib.standard, uniforms: {} }
   terrain.material.onBeforeCompile(shader)
-  const pass = createPass(
-    `uniform highp usampler2D terrainSplat; out vec4 id;
-    void main() { id = vec4(texelFetch(terrainSplat, ivec2(gl_FragCoord.xy), 0).r) / 255.0; }`,
-    shader.uniforms,
+  // One material for the rig, which compiles once.
+  rig.splatReader ??= new THREE.Mesh(
+    new THREE.PlaneGeometry(2, 2),
+    new THREE.ShaderMaterial({
+      uniforms: shader.uniforms,
+      vertexShader: 'void main() { gl_Position = vec4(position, 1.0); }',
+      fragmentShader: `${gridGlsl()} uniform highp sampler2DArray terrainSplat;
+        void main() {
+          ivec2 texel = ivec2(gl_FragCoord.xy);
+          gl_FragColor = vec4(texelFetch(terrainSplat, terrainIn(terrainPage(texel), texel), 0).r);
+        }`,
+    }),
   )
+  Object.assign(rig.splatReader.material.uniforms, shader.uniforms)
   const target = new THREE.WebGLRenderTarget(width, height)
-  new Painter().draw(rig.renderer, pass, target)
+  rig.renderer.setRenderTarget(target)
+  rig.renderer.render(rig.splatReader, new THREE.OrthographicCamera(-1, 1, 1, -1, -1, 1))
+  rig.renderer.setRenderTarget(null)
   const ids = new Uint8Array(width * height * 4)
   rig.renderer.readRenderTargetPixels(target, 0, 0, width, height, ids)
+  target.dispose()
   const names = [null, ...terrain.database.getTextures().map((texture) => texture.name)]
   const { min, max } = terrain.getBounds()
   const seen = new Set()
@@ -67,4 +79,15 @@ export function compareSplatMap(rig, terrain, { width, height }) {
     seen.add(ids[i * 4])
   }
   return { compared, differing, textures: seen.size }
+}
+
+export const differingBytes = (a, b, tolerance = 0) =>
+  a.filter((byte, i) => Math.abs(byte - b[i]) > tolerance).length
+
+/** The bytes of a frame of the rig's scene with `object` in it. */
+export function frameOf(rig, object) {
+  rig.scene.add(object)
+  const bytes = rig.frame()
+  rig.scene.remove(object)
+  return bytes
 }

@@ -16,6 +16,9 @@ test.each([
   [{ ...version1, version: 2 }, /version 2.*Update/],
   ['<html>', /not a saved/],
   [{ version: 1 }, /not a saved/],
+  [{ ...version1, groups: undefined }, /no list "groups"/],
+  [{ ...version1, maps: [null] }, /entry 0 of "maps" is null/],
+  [{ ...version1, biomes: [{ id: 3, altitude: [] }] }, /biome 3 has no list "gradient"/],
   [null, /not a saved/],
 ])('fromJSON refuses %j', (json, message) =>
   expectRefusal(() => TextureDatabase.fromJSON(json), 'invalid-json', message),
@@ -24,6 +27,16 @@ test.each([
 test('toJSON refuses a map with no URL', () => {
   const database = TextureDatabase.from({ textures: { mud: { ao: new DataTexture() } } })
   return expectRefusal(() => database.toJSON(), 'invalid-option', /ao map of texture "mud" has no URL/)
+})
+
+test('toJSON refuses a blob: URL, which a reload would kill, and fromJSON still opens one', () => {
+  const maps = [{ texture: 'grass', type: 'albedo', url: 'blob:https://example.com/1' }]
+  const database = TextureDatabase.fromJSON({ ...version1, maps })
+  return expectRefusal(
+    () => database.toJSON(),
+    'invalid-option',
+    /albedo map of texture "grass" has a blob: URL/,
+  )
 })
 
 test.each([

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { findBorders } from '../../../src/terrain/rules/borders.ts'
 import { histogramFilter, sharesAround } from '../../../src/terrain/rules/histogramFilter.ts'
-import { runNow } from '../../../src/terrain/steps.ts'
+import { runNow } from '../../../src/tasks/steps.ts'
 import { seeded } from '../../support/random.ts'
 import { grid } from '../grounds.ts'
 

@@ -1,0 +1,141 @@
+import { Color, DataTexture, FloatType, RGBAFormat, type Texture } from 'three'
+import type { FlatTexture } from '../rules/factory.ts'
+import { MAX_TEXTURES, isTexture, mapSize, type MapType } from '../rules/texture.ts'
+import { sameContent } from '../sameContent.ts'
+import type { TerrainState } from '../TerrainState.ts'
+import type { Recipe, RecipeMap } from './LayerArray.ts'
+import { SharedLayers } from './SharedLayers.ts'
+import { Stamp } from './Stamp.ts'
+import type { TerrainBackend, TerrainDevice } from './TerrainBackend.ts'
+import { replaceTable, type Uniforms } from './uniforms.ts'
+
+/** Where no rule holds. */
+const FALLBACK: FlatTexture = { name: '', color: '#808080', maps: {}, hasRule: true }
+
+const DEFAULT_TILE_CELLS = 8
+const GRAIN_LAYER = 0
+const NO_LAYER = -1
+const COLUMNS = MAX_TEXTURES + 1
+const ROWS = 3
+
+/** A texture, and its recipe for each array, unless it has none of those maps. */
+interface Look {
+  texture: FlatTexture
+  albedo: Recipe | undefined
+  surface: Recipe | undefined
+}
+
+/** A map that has not arrived counts as missing until it does. */
+function recipeOf(state: TerrainState, texture: FlatTexture, types: MapType[]): Recipe | undefined {
+  const maps = types.map((type): RecipeMap | undefined => {
+    const source = texture.maps[type]
+    const image = source && state.imageOf(source)
+    return image && mapSize(image) ? { source, image } : undefined
+  })
+  if (!maps.some(Boolean)) return undefined
+  return { maps, directX: types.includes('normal') && texture.normalFormat === 'directx' }
+}
+
+function tableOf(looks: Look[], layers: SharedLayers, defaultScale: number): Float32Array<ArrayBuffer> {
+  const table = new Float32Array(COLUMNS * ROWS * 4)
+  looks.forEach(({ texture, albedo, surface }, id) => {
+    const { color = 'white', scale = defaultScale, grain = 0, normalScale = 1, gloss = 0 } = texture
+    const standIn = grain > 0 ? GRAIN_LAYER : NO_LAYER
+    const albedoLayer = albedo ? layers.albedos.layerOf(albedo) : standIn
+    const surfaceLayer = surface ? layers.surfaces.layerOf(surface) : standIn
+    const isPlain = albedoLayer === NO_LAYER && surfaceLayer === NO_LAYER
+    const bumps = normalScale * (surfaceLayer === GRAIN_LAYER ? grain : 1)
+    table.set([...new Color(color), 1 - gloss], id * 4)
+    table.set([isPlain ? 0 : 1 / scale, albedoLayer, surfaceLayer, bumps], (COLUMNS + id) * 4)
+    table.set([grain, (albedo ? 0.08 : 0) + 0.7 * grain], (2 * COLUMNS + id) * 4)
+  })
+  return table
+}
+
+/**
+ * How each texture looks: its layers in the two shared arrays, and a table with a column for each texture id.
+ * The table's rows are
+ *
+ * 0. colour and roughness;
+ * 1. tiles a unit, or 0 for a plain colour; the layer in each array, or -1; the normal's scale;
+ * 2. the strength of the grain's brightness, and of the broad mottling.
+ */
+export class Looks {
+  readonly #state: TerrainState
+  readonly #backend: TerrainBackend
+  readonly #uniforms: Uniforms
+  readonly #recipeInputs = new Stamp()
+  readonly #layerInputs = new Stamp()
+  readonly #tableInputs = new Stamp()
+  #layers: SharedLayers | undefined
+  #looks: Look[] = []
+  #table: Float32Array | undefined
+  /** The user's three.js textures, which can change or arrive without notice. */
+  #watched: Texture[] = []
+  #version = 0
+
+  constructor(state: TerrainState, backend: TerrainBackend, uniforms: Uniforms) {
+    this.#state = state
+    this.#backend = backend
+    this.#uniforms = uniforms
+  }
+
+  /** Returns a number that changes whenever the look of a texture does. `limit` is the largest texture size. */
+  catchUp(device: TerrainDevice, limit: number): number {
+    const layers = this.#findLayers(limit)
+    const { albedos, surfaces } = layers
+    const { cellX, cellZ } = this.#state.ground.grids.field
+    if (this.#layerInputs.renew(layers, albedos.version, surfaces.version)) this.#version++
+    if (this.#tableInputs.renew(this.#looks, layers, albedos.version, surfaces.version, cellX, cellZ)) {
+      this.#showTable(tableOf(this.#looks, layers, DEFAULT_TILE_CELLS * Math.sqrt(cellX * cellZ)))
+    }
+    albedos.catchUp(device, this.#uniforms)
+    surfaces.catchUp(device, this.#uniforms)
+    this.#uniforms.terrainAlbedos.value = albedos.texture
+    this.#uniforms.terrainSurfaces.value = surfaces.texture
+    return this.#version
+  }
+
+  dispose(): void {
+    this.#layers?.release(this)
+    this.#uniforms.terrainLooks.value?.dispose()
+  }
+
+  /** The database's arrays, with a layer for each map in use that has arrived. */
+  #findLayers(limit: number): SharedLayers {
+    const state = this.#state
+    const { database, palette } = state.model
+    const painted = state.ground.grids.paint?.textures
+    let updates = 0
+    for (const texture of this.#watched) updates += texture.version
+    const isStale = this.#recipeInputs.renew(
+      database,
+      palette.textures,
+      painted,
+      state.mapsVersion,
+      updates,
+      limit,
+    )
+    if (this.#layers && !isStale) return this.#layers
+
+    const inUse = state.texturesInUse
+    this.#watched = inUse.flatMap(({ maps }) => Object.values(maps).filter(isTexture))
+    this.#looks = [FALLBACK, ...palette.textures].map((texture) => ({
+      texture,
+      albedo: inUse.includes(texture) ? recipeOf(state, texture, ['albedo', 'height']) : undefined,
+      surface: inUse.includes(texture) ? recipeOf(state, texture, ['normal', 'roughness', 'ao']) : undefined,
+    }))
+    const albedos = this.#looks.flatMap(({ albedo }) => albedo ?? [])
+    const surfaces = this.#looks.flatMap(({ surface }) => surface ?? [])
+    this.#layers = SharedLayers.of(database, this.#backend, this, this.#layers)
+    this.#layers.hold(this, { albedos, surfaces }, limit)
+    return this.#layers
+  }
+
+  #showTable(table: Float32Array<ArrayBuffer>): void {
+    if (sameContent(table, this.#table)) return
+    this.#table = table
+    this.#version++
+    replaceTable(this.#uniforms.terrainLooks, new DataTexture(table, COLUMNS, ROWS, RGBAFormat, FloatType))
+  }
+}

@@ -1,0 +1,81 @@
+import {
+  DataTexture,
+  LinearFilter,
+  LinearMipmapLinearFilter,
+  NoColorSpace,
+  SRGBColorSpace,
+  type ColorSpace,
+} from 'three'
+import {
+  between,
+  intersection,
+  lastColumn,
+  lastRow,
+  wholeOf,
+  type GridSize,
+  type TerrainRectangle,
+} from '../ground/rectangle.ts'
+
+function createMipmapped(
+  { width, height }: GridSize,
+  colorSpace: ColorSpace,
+  anisotropy: number,
+): DataTexture {
+  const texture = new DataTexture(null, width, height)
+  texture.mipmaps = Array.from({ length: Math.log2(Math.max(width, height)) + 1 }, (_, level) => ({
+    data: new Uint8Array(0),
+    width: Math.max(width >> level, 1),
+    height: Math.max(height >> level, 1),
+  }))
+  Object.assign(texture, {
+    colorSpace,
+    anisotropy,
+    magFilter: LinearFilter,
+    minFilter: LinearMipmapLinearFilter,
+  })
+  texture.source.dataReady = false
+  texture.needsUpdate = true
+  return texture
+}
+
+/**
+ * The whole ground as seen from afar. Unlike texture ids, it can be mipmapped. Its sides are powers of two, so
+ * that a mipmap can be redone by rectangle, and it is stretched from edge to edge of the grid.
+ */
+export class Overview implements GridSize {
+  readonly width: number
+  readonly height: number
+  /** Colour times coverage, and coverage, which is 0 over holes: so a hole darkens no mipmap. */
+  readonly color: DataTexture
+  /** The normal's x and z, and the roughness. */
+  readonly relief: DataTexture
+  /** Cells for each texel. */
+  readonly strideX: number
+  readonly strideZ: number
+
+  constructor(grid: GridSize, maxSide: number, anisotropy: number) {
+    const sideFor = (texels: number): number => Math.min(2 ** Math.round(Math.log2(texels - 1)), maxSide)
+    this.width = sideFor(grid.width)
+    this.height = sideFor(grid.height)
+    this.strideX = (grid.width - 1) / this.width
+    this.strideZ = (grid.height - 1) / this.height
+    this.color = createMipmapped(this, SRGBColorSpace, anisotropy)
+    this.relief = createMipmapped(this, NoColorSpace, anisotropy)
+  }
+
+  /** Its texels that lie within `reach` cells of an area of the grid. */
+  over(area: TerrainRectangle, reach: number): TerrainRectangle {
+    const texels = between(
+      Math.floor((area.column - reach) / this.strideX),
+      Math.floor((area.row - reach) / this.strideZ),
+      Math.floor((lastColumn(area) + reach) / this.strideX),
+      Math.floor((lastRow(area) + reach) / this.strideZ),
+    )
+    return intersection(texels, wholeOf(this))
+  }
+
+  dispose(): void {
+    this.color.dispose()
+    this.relief.dispose()
+  }
+}

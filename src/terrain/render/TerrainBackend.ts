@@ -1,0 +1,76 @@
+// The seam between what a terrain draws, which this folder decides, and how one kind of renderer draws it.
+import type { Camera, Mesh, MeshStandardMaterial, RenderTarget, RenderTargetOptions, Texture } from 'three'
+import type { GridSize, TerrainRectangle } from '../ground/rectangle.ts'
+import type { TerrainOptions } from '../options.ts'
+import type { TerrainError } from '../TerrainError.ts'
+import type { Uniforms } from './uniforms.ts'
+
+/** An entry point hands one to `createTerrainOn` and to `<TerrainElement>`. */
+export interface TerrainBackend {
+  /** Gives a terrain's mesh its materials, and hooks them up to `host`. It takes no GPU resource yet. */
+  createShading(mesh: Mesh, uniforms: Uniforms, host: ShadingHost): TerrainShading
+  createTarget(side: number, options: RenderTargetOptions): RenderTarget
+  createArrayTarget(options: RenderTargetOptions): RenderTarget
+}
+
+/** What a back end calls before it draws a terrain. */
+export interface ShadingHost {
+  /** Before the picture, or anything else that reads normals or colours. It may run passes. */
+  preparePicture(device: TerrainDevice, camera: Camera): void
+  prepareShadow(device: TerrainDevice, camera: Camera): void
+  /** Before a pick or a highlight, whose patches are chosen already. It only uploads. */
+  preparePick(device: TerrainDevice): void
+  /** Throwing in mid-frame would corrupt the renderer's state, so failures go here. */
+  failed(error: TerrainError): void
+}
+
+/** All that changes a terrain's shader text. Rules, paint and holes never do, so they never cause a compile. */
+export interface ShaderFeatures {
+  /** Whether biomes blend across their borders. */
+  borders: boolean
+  debug: NonNullable<TerrainOptions['debug']> | undefined
+}
+
+/** One terrain's materials and passes. */
+export interface TerrainShading {
+  readonly material: MeshStandardMaterial
+  setFeatures(features: ShaderFeatures): void
+  /** They may be drawn with again afterwards. */
+  dispose(): void
+}
+
+/**
+ * A shader that computes each texel of a target from the terrain's uniforms.
+ *
+ * - `detail`: the relief, the splat map and, with borders, their textures, for one tile of the grid.
+ * - `overview`: the far colour and the far relief, for one tile of an overview.
+ * - `layer`: one layer of a texture array, from a texture's maps.
+ * - `grain`: the built-in first layer.
+ */
+export type PassName = 'detail' | 'overview' | 'layer' | 'grain'
+
+/** An area of a texture, or of one layer of a texture array. */
+export interface TextureArea extends TerrainRectangle {
+  layer: number
+}
+
+/** One terrain's way to one GPU context. */
+export interface TerrainDevice {
+  /** Stands for the context, for every terrain alike. A context that is lost and restored is another one. */
+  readonly context: object
+  readonly isLost: boolean
+  readonly maxTextureSize: number
+  readonly anisotropy: number
+  /** Of the draw that is under way, in pixels. */
+  viewportSize(): GridSize
+  /** Fills an area with the values, row by row. */
+  write(texture: Texture, area: TextureArea, values: Float32Array | Uint32Array): void
+  /** Runs a pass over the first `size` texels of a target. */
+  draw(pass: PassName, target: RenderTarget, size: GridSize, layer?: number): void
+  /** Fills an area from the texture of a target, whose texel at `from` goes to the area's first corner. */
+  copy(source: Texture, from: { column: number; row: number }, texture: Texture, area: TextureArea): void
+  /** Redoes the mipmaps over an area. The texture's sides are powers of two. */
+  reduce(texture: Texture, area: TerrainRectangle): void
+  /** Leaves the renderer as it was before the first `draw`. It costs nothing if there was none. */
+  finish(): void
+}

@@ -1,0 +1,157 @@
+import { DataTexture, Vector3, Vector4 } from 'three'
+import type { RenderTarget, Texture, WebGLRenderer, WebGLRenderTarget } from 'three'
+import { glTexture } from '../../../spatial/threeInternals.ts'
+import { lastColumn, lastRow, type GridSize, type TerrainRectangle } from '../../ground/rectangle.ts'
+import type { PassName, TerrainDevice, TextureArea } from '../TerrainBackend.ts'
+import type { Passes } from './passes.ts'
+
+/** On software renderers anisotropic filtering makes a frame several times slower, and Mesa's stalls for minutes. */
+function anisotropyFor(gl: WebGL2RenderingContext): number {
+  const masked = String(gl.getParameter(gl.RENDERER))
+  const names = masked.startsWith('WebKit') && gl.getExtension('WEBGL_debug_renderer_info')
+  const name = names ? String(gl.getParameter(names.UNMASKED_RENDERER_WEBGL)) : masked
+  return /swiftshader|llvmpipe|softpipe|basic render/i.test(name) ? 1 : 8
+}
+
+/** Readies a renderer for passes in the middle of someone else's frame. Returns what puts it back as it was. */
+function interrupt(renderer: WebGLRenderer): () => void {
+  const { autoClear, info, xr } = renderer
+  const bound = [
+    renderer.getRenderTarget(),
+    renderer.getActiveCubeFace(),
+    renderer.getActiveMipmapLevel(),
+  ] as const
+  const viewport = renderer.getCurrentViewport(new Vector4())
+  const { calls, triangles } = info.render
+  const { autoReset } = info
+  const { enabled } = xr
+  renderer.autoClear = info.autoReset = xr.enabled = false
+  return () => {
+    renderer.setRenderTarget(...bound)
+    // An ArrayCamera's viewport is not the target's.
+    renderer.state.viewport(viewport)
+    Object.assign(info.render, { calls, triangles })
+    renderer.autoClear = autoClear
+    info.autoReset = autoReset
+    xr.enabled = enabled
+  }
+}
+
+const isArray = (texture: Texture): boolean => 'isDataArrayTexture' in texture
+
+export class WebGLDevice implements TerrainDevice {
+  /** three makes its capabilities anew when a lost context is restored. */
+  readonly context: object
+  readonly anisotropy: number
+  readonly #renderer: WebGLRenderer
+  readonly #gl: WebGL2RenderingContext
+  readonly #passes: Passes
+  readonly #viewport = new Vector4()
+  #resume: (() => void) | undefined
+  #framebuffers: { read: WebGLFramebuffer; draw: WebGLFramebuffer } | undefined
+
+  constructor(renderer: WebGLRenderer, passes: Passes) {
+    this.#renderer = renderer
+    this.#gl = renderer.getContext() as WebGL2RenderingContext
+    this.#passes = passes
+    this.context = renderer.capabilities
+    this.anisotropy = anisotropyFor(this.#gl)
+  }
+
+  get isLost(): boolean {
+    return this.context !== this.#renderer.capabilities || this.#gl.isContextLost()
+  }
+
+  get maxTextureSize(): number {
+    return this.#renderer.capabilities.maxTextureSize
+  }
+
+  viewportSize(): GridSize {
+    return this.#renderer.getCurrentViewport(this.#viewport)
+  }
+
+  write(texture: Texture, area: TextureArea, values: Float32Array | Uint32Array): void {
+    const source = new DataTexture(values, area.width, area.height)
+    this.#renderer.copyTextureToTexture(source, texture, null, new Vector3(area.column, area.row, area.layer))
+  }
+
+  draw(pass: PassName, target: RenderTarget, { width, height }: GridSize, layer = 0): void {
+    this.#resume ??= interrupt(this.#renderer)
+    target.viewport.set(0, 0, width, height)
+    this.#renderer.setRenderTarget(target as WebGLRenderTarget, layer)
+    this.#passes.run(this.#renderer, pass)
+  }
+
+  copy(source: Texture, from: { column: number; row: number }, texture: Texture, area: TextureArea): void {
+    const gl = this.#gl
+    const renderer = this.#renderer
+    const { column, row, layer, width, height } = area
+    renderer.initTexture(texture)
+    this.#attach('read', source, 0)
+    renderer.state.bindTexture(
+      isArray(texture) ? gl.TEXTURE_2D_ARRAY : gl.TEXTURE_2D,
+      glTexture(renderer, texture),
+    )
+    if (isArray(texture))
+      gl.copyTexSubImage3D(gl.TEXTURE_2D_ARRAY, 0, column, row, layer, from.column, from.row, width, height)
+    else gl.copyTexSubImage2D(gl.TEXTURE_2D, 0, column, row, from.column, from.row, width, height)
+    renderer.state.unbindTexture()
+    this.#unbind()
+  }
+
+  /** A linear blit to half the size takes the mean of each four texels. `generateMipmap` would redo them all. */
+  reduce(texture: Texture, area: TerrainRectangle): void {
+    const gl = this.#gl
+    const sizes = texture.mipmaps as GridSize[]
+    for (let level = 1; level < sizes.length; level++) {
+      const [west, east] = [area.column >> level, (lastColumn(area) >> level) + 1]
+      const [north, south] = [area.row >> level, (lastRow(area) >> level) + 1]
+      // A side that is down to one texel shrinks no further.
+      const across = sizes[level - 1].width / sizes[level].width
+      const down = sizes[level - 1].height / sizes[level].height
+      this.#attach('read', texture, level - 1)
+      this.#attach('draw', texture, level)
+      gl.blitFramebuffer(
+        west * across,
+        north * down,
+        east * across,
+        south * down,
+        west,
+        north,
+        east,
+        south,
+        gl.COLOR_BUFFER_BIT,
+        gl.LINEAR,
+      )
+    }
+    this.#unbind()
+  }
+
+  finish(): void {
+    if (this.#framebuffers) {
+      this.#gl.deleteFramebuffer(this.#framebuffers.read)
+      this.#gl.deleteFramebuffer(this.#framebuffers.draw)
+    }
+    this.#resume?.()
+    this.#resume = this.#framebuffers = undefined
+  }
+
+  #attach(role: 'read' | 'draw', texture: Texture, level: number): void {
+    const gl = this.#gl
+    const target = role === 'read' ? gl.READ_FRAMEBUFFER : gl.DRAW_FRAMEBUFFER
+    this.#framebuffers ??= { read: gl.createFramebuffer(), draw: gl.createFramebuffer() }
+    this.#renderer.state.bindFramebuffer(target, this.#framebuffers[role])
+    gl.framebufferTexture2D(
+      target,
+      gl.COLOR_ATTACHMENT0,
+      gl.TEXTURE_2D,
+      glTexture(this.#renderer, texture),
+      level,
+    )
+  }
+
+  #unbind(): void {
+    this.#renderer.state.bindFramebuffer(this.#gl.READ_FRAMEBUFFER, null)
+    this.#renderer.state.bindFramebuffer(this.#gl.DRAW_FRAMEBUFFER, null)
+  }
+}

@@ -1,0 +1,90 @@
+import { MeshDepthMaterial, MeshDistanceMaterial } from 'three'
+import type {
+  GeometryGroup,
+  InstancedBufferGeometry,
+  Material,
+  Mesh,
+  MeshStandardMaterial,
+  WebGLRenderer,
+} from 'three'
+import { DEBUG_VIEWS } from '../../options.ts'
+import { sameContent } from '../../sameContent.ts'
+import type { ShaderFeatures, ShadingHost, TerrainShading } from '../TerrainBackend.ts'
+import type { Uniforms } from '../uniforms.ts'
+import { createPictureMaterial, castShadowWith } from './materials.ts'
+import { Passes } from './passes.ts'
+import { StandIns } from './StandIns.ts'
+import { WebGLDevice } from './WebGLDevice.ts'
+
+function setDefines(material: Material, { borders, debug }: ShaderFeatures): void {
+  const others = Object.entries(material.defines ?? {}).filter(([name]) => !name.startsWith('TERRAIN_'))
+  const defines = {
+    ...Object.fromEntries(others),
+    ...(borders && { TERRAIN_BORDERS: '' }),
+    ...(debug && { TERRAIN_DEBUG: DEBUG_VIEWS.indexOf(debug) }),
+  }
+  if (sameContent(defines, material.defines ?? {})) return
+  material.defines = defines
+  material.needsUpdate = true
+}
+
+/** three's own materials, so lights, shadows, fog and environment maps work as on any mesh. */
+export class WebGLShading implements TerrainShading {
+  readonly material: MeshStandardMaterial
+  readonly #shadowMaterials: Material[]
+  readonly #passes: Passes
+  readonly #standIns: StandIns
+  /** By `renderer.capabilities`. */
+  readonly #devices = new WeakMap<object, WebGLDevice>()
+
+  constructor(mesh: Mesh, uniforms: Uniforms, host: ShadingHost) {
+    const patching = { uniforms, failed: host.failed.bind(host) }
+    this.material = createPictureMaterial(patching, (renderer) => host.preparePick(this.#deviceOf(renderer)))
+    this.#passes = new Passes(uniforms)
+    this.#standIns = new StandIns(patching)
+    mesh.customDepthMaterial = castShadowWith(new MeshDepthMaterial(), patching)
+    mesh.customDistanceMaterial = castShadowWith(new MeshDistanceMaterial(), patching)
+    this.#shadowMaterials = [mesh.customDepthMaterial, mesh.customDistanceMaterial]
+    mesh.onBeforeShadow = (renderer, _object, _camera, shadowCamera) =>
+      host.prepareShadow(this.#deviceOf(renderer), shadowCamera)
+
+    // Given another's material, such as `scene.overrideMaterial`, three draws no patch, and then its stand-in draws all.
+    const geometry = mesh.geometry as InstancedBufferGeometry
+    let patches = 0
+    mesh.onBeforeRender = (renderer, _scene, camera, _geometry, material) => {
+      host.preparePicture(this.#deviceOf(renderer), camera)
+      patches = geometry.instanceCount
+      if (material !== this.material) geometry.instanceCount = 0
+    }
+    mesh.onAfterRender = (renderer, scene, camera, _geometry, material, group) => {
+      if (material === this.material) return
+      geometry.instanceCount = patches
+      renderer.renderBufferDirect(
+        camera,
+        scene,
+        geometry,
+        this.#standIns.of(material),
+        mesh,
+        group as unknown as GeometryGroup,
+      )
+    }
+  }
+
+  setFeatures(features: ShaderFeatures): void {
+    const { detail, overview } = this.#passes.materials
+    setDefines(this.material, features)
+    setDefines(detail, features)
+    setDefines(overview, { ...features, debug: undefined })
+  }
+
+  dispose(): void {
+    for (const owned of [this.material, ...this.#shadowMaterials, this.#passes, this.#standIns])
+      owned.dispose()
+  }
+
+  #deviceOf(renderer: WebGLRenderer): WebGLDevice {
+    const device = this.#devices.get(renderer.capabilities) ?? new WebGLDevice(renderer, this.#passes)
+    this.#devices.set(renderer.capabilities, device)
+    return device
+  }
+}
