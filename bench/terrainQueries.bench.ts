@@ -4,7 +4,7 @@ import { MeshBVH, SAH, acceleratedRaycast } from 'three-mesh-bvh'
 import { findBorders } from '../src/terrain/rules/borders.ts'
 import { runNow } from '../src/tasks/steps.ts'
 import { cobbles, hash } from '../stories/terrain/noise.ts'
-import { time, timeInTurns, type Benchmark, type Row } from './measure.ts'
+import { timeInTurns, type Benchmark, type Row } from './measure.ts'
 import { hills } from './terrain/hills.ts'
 import { plainGeometry } from './terrain/plainMesh.ts'
 
@@ -61,11 +61,18 @@ const benchmark: Benchmark = async (report) => {
       goal: { cost: 1 },
     })
   }
-  report({
-    name: 'sample()',
-    ours: time(() => Array.from({ length: 1000 }, (_, i) => terrain.sample(i / 5, i / 7))),
-    unit: 'µs',
-  })
+  // A sum keeps the calls from being optimized away.
+  let sum = 0
+  const [ours, value] = timeInTurns([
+    () => {
+      for (let i = 0; i < 1000; i++) sum += terrain.heightAt(i / 5, i / 7) ?? 0
+    },
+    () => {
+      for (let i = 0; i < 1000; i++) sum -= terrain.sample(i / 5, i / 7)?.altitude ?? 0
+    },
+  ])
+  if (Math.abs(sum) > 1e-3) throw new Error('heightAt() and sample() disagree.')
+  report({ name: 'heightAt()', ours, unit: 'µs', peer: { name: 'sample()', value }, goal: { speedup: 10 } })
 }
 
 export default benchmark

@@ -1,7 +1,7 @@
 import { createTerrain } from 'pickable-scene/core'
-import { PerspectiveCamera, Scene, WebGLRenderer } from 'three'
-import type { Benchmark } from './measure.ts'
+import { time, type Benchmark } from './measure.ts'
 import { hills } from './terrain/hills.ts'
+import { createStage } from './terrain/stage.ts'
 
 const SIDE = 4097
 
@@ -14,36 +14,48 @@ async function heapBytes(): Promise<number> {
 }
 
 const benchmark: Benchmark = async (report) => {
-  const renderer = new WebGLRenderer()
-  renderer.setSize(1280, 720)
-  const gl = renderer.getContext()
+  const { renderer, scene, camera, frame } = createStage(1280, 720)
   const before = await heapBytes()
   const heightmap = hills(SIDE)
   const biomeMap = { width: SIDE, height: SIDE, data: new Uint16Array(SIDE * SIDE).map((_, i) => i >> 22) }
-  let start = performance.now()
+  const start = performance.now()
   const terrain = await createTerrain({ heightmap, biomeMap })
   report({ name: 'creating a 4097² terrain', ours: performance.now() - start })
 
-  const scene = new Scene().add(terrain)
-  const camera = new PerspectiveCamera(60, 1280 / 720, 1, 20_000)
-  const triangles = (x: number, above: number, z: number): number => {
-    camera.position.set(x, (terrain.sample(x, z)?.altitude ?? 0) + above, z)
+  const viewFrom = (x: number, above: number, z: number): void => {
+    camera.position.set(x, (terrain.heightAt(x, z) ?? 0) + above, z)
     camera.lookAt(0, 0, 0)
-    renderer.render(scene, camera)
-    gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4))
-    return renderer.info.render.triangles
   }
-  start = performance.now()
-  const afar = triangles(0, 3000, 3500)
-  report({ name: 'its first frame, with compiling and baking', ours: performance.now() - start })
-  const goal = { max: 999_999 }
-  report({ name: 'seen whole at 1280×720', ours: afar, unit: 'triangles', goal })
+  // A small terrain links the same programs. It stays, hidden, so that they do.
+  const small = await createTerrain({ heightmap: hills(33) })
+  scene.add(small)
+  viewFrom(0, 3000, 3500)
+  report({ name: 'the first frame of a 33² terrain, which links the programs', ours: time(frame, 1, 0) })
+  small.visible = false
+
+  scene.add(terrain)
+  const first = time(frame, 1, 0)
+  const sharpening: number[] = []
+  terrain.addEventListener('change', () => sharpening.push(time(frame, 1, 0)))
+  // A terrain asks for each next frame within one animation frame, until it is sharp.
+  for (let frames = -1; frames < sharpening.length; ) {
+    frames = sharpening.length
+    for (let wait = 0; wait < 2; wait++) await new Promise(requestAnimationFrame)
+  }
+  const peer = { name: 'an idle frame', value: time(frame, 3, 0) }
+  report({ name: 'the first frame at 4097², seen whole at 1280×720', ours: first, peer, goal: { cost: 3 } })
   report({
-    name: 'seen from the ground in a corner',
-    ours: triangles(2000, 30, 2000),
-    unit: 'triangles',
-    goal,
+    name: `the longest of the ${sharpening.length} frames that sharpen it`,
+    ours: Math.max(...sharpening),
+    peer,
+    goal: { cost: 3 },
   })
+
+  const goal = { max: 999_999 }
+  report({ name: 'seen whole', ours: renderer.info.render.triangles, unit: 'triangles', goal })
+  viewFrom(2000, 30, 2000)
+  frame()
+  report({ name: 'seen from the ground in a corner', ours: renderer.info.render.triangles, unit: 'triangles', goal })
   const perCell = ((await heapBytes()) - before) / SIDE ** 2
   report({
     name: 'JS memory, with the given heights and biome map',
@@ -51,7 +63,7 @@ const benchmark: Benchmark = async (report) => {
     unit: 'bytes a cell',
     goal: { max: 16 },
   })
-  terrain.dispose()
+  for (const each of [terrain, small]) each.dispose()
 }
 
 export default benchmark

@@ -30,18 +30,18 @@ export function sampleAll(material: MeshStandardMaterial, ids: Uint8Array, count
   material.onBeforeCompile = (shader, renderer) => {
     extend(shader, renderer)
     shader.uniforms.weights = { value: weightMaps(ids, count) }
-    const blend = /TerrainPaint paint = terrainMix\(.*/
+    const blend = /terrainGather\(cells, terrainBlendRadius\);[^]*?mat3x4 look = terrainMix\(\);/
     if (!blend.test(shader.fragmentShader)) throw new Error("The terrain's shader has changed.")
     shader.fragmentShader = `uniform sampler2DArray weights;\n${shader.fragmentShader}`.replace(
       blend,
       /* glsl */ `
-      TerrainPaint paint = TerrainPaint(vec4(0.0), vec3(0.0), vec2(0.0));
-      vec2 uv = terrainReliefUv(cells);
+      mat3x4 look = mat3x4(0.0);
+      vec2 uv = (cells + 0.5) / vec2(terrainLast + 1);
       for (int map = 0; map < ${count / 4}; map++) {
         vec4 shares = textureLod(weights, vec3(uv.x, 1.0 - uv.y, map), 0.0);
         for (int channel = 0; channel < 4; channel++) {
           float relief;
-          terrainAdd(paint, terrainPaint(1 + map * 4 + channel, place, relief), shares[channel]);
+          look += terrainLook(1 + map * 4 + channel, relief) * shares[channel];
         }
       }`,
     )
