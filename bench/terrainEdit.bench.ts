@@ -32,14 +32,29 @@ function uploadedBy(gl: WebGLRenderingContext | WebGL2RenderingContext, work: ()
 }
 
 const benchmark: Benchmark = async (report) => {
-  const [small, large] = [await createTerrain({ heightmap: hills(513) }), await createTerrain({ heightmap: hills(4097) })]
+  const [small, large] = [
+    await createTerrain({ heightmap: hills(513) }),
+    await createTerrain({ heightmap: hills(4097) }),
+  ]
   const strokes = [dabber(small, 8), dabber(large, 8), dabber(large, 32)].map((dab) => () => {
     for (let i = 0; i < DABS; i++) dab()
   })
   const [onSmall, onLarge, wide] = timeInTurns(strokes, 21, 5).map((ms) => (1000 * ms) / DABS)
   const unit = 'µs'
-  report({ name: 'a dab of radius 8 at 4097²', ours: onLarge, unit, peer: { name: 'at 513²', value: onSmall }, goal: { cost: 1.5 } })
-  report({ name: 'a dab of 16 times the area', ours: wide, unit, peer: { name: 'radius 8', value: onLarge }, goal: { cost: 16 } })
+  report({
+    name: 'a dab of radius 8 at 4097²',
+    ours: onLarge,
+    unit,
+    peer: { name: 'at 513²', value: onSmall },
+    goal: { cost: 1.5 },
+  })
+  report({
+    name: 'a dab of 16 times the area',
+    ours: wide,
+    unit,
+    peer: { name: 'radius 8', value: onLarge },
+    goal: { cost: 16 },
+  })
 
   const terrain = await createTerrain({ heightmap: hills(2049) })
   const { renderer, scene, camera, frame } = createStage(640, 360)

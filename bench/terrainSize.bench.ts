@@ -38,7 +38,7 @@ const benchmark: Benchmark = async (report) => {
   const sharpening: number[] = []
   terrain.addEventListener('change', () => sharpening.push(time(frame, 1, 0)))
   // A terrain asks for each next frame within one animation frame, until it is sharp.
-  for (let frames = -1; frames < sharpening.length; ) {
+  for (let frames = -1; frames < sharpening.length;) {
     frames = sharpening.length
     for (let wait = 0; wait < 2; wait++) await new Promise(requestAnimationFrame)
   }
@@ -55,7 +55,12 @@ const benchmark: Benchmark = async (report) => {
   report({ name: 'seen whole', ours: renderer.info.render.triangles, unit: 'triangles', goal })
   viewFrom(2000, 30, 2000)
   frame()
-  report({ name: 'seen from the ground in a corner', ours: renderer.info.render.triangles, unit: 'triangles', goal })
+  report({
+    name: 'seen from the ground in a corner',
+    ours: renderer.info.render.triangles,
+    unit: 'triangles',
+    goal,
+  })
   const perCell = ((await heapBytes()) - before) / SIDE ** 2
   report({
     name: 'JS memory, with the given heights and biome map',

@@ -1,5 +1,5 @@
 import { Material, type WebGLRenderer } from 'three'
-import { OWN_LISTENERS } from '../../../spatial/threeInternals.ts'
+import { OWN_LISTENERS } from '../../../webgl/threeInternals.ts'
 import { addGroundNormal, placeOnGround, type Patching, type Shader } from './patchShader.ts'
 
 /**

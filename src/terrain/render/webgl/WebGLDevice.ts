@@ -1,6 +1,6 @@
 import { DataTexture, Vector3, Vector4 } from 'three'
 import type { RenderTarget, Texture, WebGLRenderer, WebGLRenderTarget } from 'three'
-import { glTexture } from '../../../spatial/threeInternals.ts'
+import { glTexture } from '../../../webgl/threeInternals.ts'
 import { lastColumn, lastRow, type GridSize, type TerrainRectangle } from '../../ground/rectangle.ts'
 import type { PassName, TerrainDevice, TextureArea } from '../TerrainBackend.ts'
 import type { Passes } from './passes.ts'
