@@ -1,16 +1,15 @@
-// Load time, memory and the longest main-thread task, for each format at 1025² and 4097².
+// Load time and the longest main-thread task, for each format at 1025² and 4097², and the cost of a web tile.
 import { decode } from 'fast-png'
 import { fromArrayBuffer } from 'geotiff'
 import { loadHeightmap, type HeightmapOptions } from 'pickable-scene/core'
 import { writePng } from '../test/terrain/heightmap/writePng.ts'
-import { georeference, writeTiff } from '../test/terrain/heightmap/writeTiff.ts'
+import { georeference, KEY, writeTiff } from '../test/terrain/heightmap/writeTiff.ts'
 import { median, type Benchmark } from './measure.ts'
-
-declare const gc: () => void
 
 const [SMALL, LARGE] = [1025, 4097]
 /** The large grid has 16 times the cells. */
 const LINEAR = { cost: (LARGE / SMALL) ** 2 * 1.25 }
+const TILES = 200
 
 type Bytes = Uint8Array<ArrayBuffer>
 
@@ -38,7 +37,7 @@ const deflated =
       tile,
       deflate: true,
       predictor: 2,
-      tags: georeference([30, 30]),
+      tags: georeference([30, 30], { [KEY.model]: 1, [KEY.projected]: 32619 }),
     })
 
 const FORMATS: Format[] = [
@@ -70,60 +69,49 @@ function hills(side: number): Uint16Array<ArrayBuffer> {
   return samples
 }
 
-const heap = (): number =>
-  (performance as unknown as { memory: { usedJSHeapSize: number } }).memory.usedJSHeapSize
-
-/** Runs `work` beside a chain of messages, whose longest gap is the longest task. Memory includes garbage. */
-async function watch<T>(
-  work: () => T,
-): Promise<{ result: Awaited<T>; ms: number; longest: number; megabytes: number }> {
-  // Buffers are freed some time after the collection that finds them dead.
-  for (let round = 0; round < 3; round++) {
-    await new Promise((resolve) => setTimeout(resolve, 40))
-    gc()
-  }
-  const { port1, port2 } = new MessageChannel()
-  const [before, start] = [heap(), performance.now()]
-  let [last, longest, peak] = [start, 0, before]
+/** Runs `work` beside a chain of timers, whose longest gap is the longest task. Messages would starve a worker. */
+async function watch<T>(work: () => T): Promise<{ result: Awaited<T>; ms: number; longest: number }> {
+  await new Promise((resolve) => setTimeout(resolve, 100))
+  const start = performance.now()
+  let [last, longest] = [start, 0]
   const sample = (): void => {
     longest = Math.max(longest, performance.now() - last)
-    peak = Math.max(peak, heap())
     last = performance.now()
   }
-  port1.addEventListener('message', () => {
-    sample()
-    port2.postMessage(null)
-  })
-  port1.start()
-  port2.postMessage(null)
+  const timer = setInterval(sample, 4)
   const result = await work()
   sample()
-  port1.close()
-  return { result, ms: last - start, longest, megabytes: (peak - before) / 1e6 }
+  clearInterval(timer)
+  return { result, ms: last - start, longest }
 }
 
 async function measure(
   { name, options }: Format,
   bytes: Bytes,
   samples: Uint16Array,
-): Promise<Record<'ms' | 'longest' | 'megabytes', number>> {
+): Promise<{ ms: number; longest: number }> {
   const file = new Blob([bytes])
-  // A function of its own, so that nothing holds one run's heights during the next.
-  const run = async (): Promise<Record<'ms' | 'longest' | 'megabytes', number>> => {
+  const run = async (): Promise<{ ms: number; longest: number }> => {
     const { result, ...figures } = await watch(() => loadHeightmap(file, options))
     const white = result.normalized ? 65535 : 1
     if (!samples.every((sample, at) => Math.round(result.data[at] * white) === sample)) {
       throw new Error(`${name} gave other heights than were written`)
     }
-    if (figures.megabytes < result.data.byteLength / 1e6)
-      throw new Error(`${name}: the memory reading is too low`)
     return figures
   }
   const runs = [await run(), await run(), await run()]
+  return { ms: median(runs.map(({ ms }) => ms)), longest: Math.max(...runs.map(({ longest }) => longest)) }
+}
+
+/** Milliseconds for each of many Terrarium tiles that are asked for at once. */
+async function measureTiles(): Promise<{ ours: number; peer: number }> {
+  const samples = Array.from(hills(256)).flatMap((metres) => [128 + (metres >> 8), metres & 255, 0])
+  const png = await writePng({ width: 256, height: 256, colourType: 2, samples, filter: () => 4 })
+  const each = async (load: () => unknown): Promise<number> =>
+    (await watch(() => Promise.all(Array.from({ length: TILES }, load)))).ms / TILES
   return {
-    ms: median(runs.map(({ ms }) => ms)),
-    longest: Math.max(...runs.map(({ longest }) => longest)),
-    megabytes: median(runs.map(({ megabytes }) => megabytes)),
+    ours: await each(() => loadHeightmap(png, { encoding: 'terrarium', tile: { z: 10, x: 309, y: 371 } })),
+    peer: await each(() => decode(png)),
   }
 }
 
@@ -140,16 +128,17 @@ const benchmark: Benchmark = async (report) => {
       peer: { name: `${SMALL}²`, value: small.ms },
       goal: LINEAR,
     })
-    report({
-      name: `${name}, ${LARGE}²: peak memory`,
-      ours: large.megabytes,
-      unit: 'MB',
-      peer: { name: `${SMALL}²`, value: small.megabytes },
-      goal: LINEAR,
-    })
     const whole = peer && { name: peer.name, value: (await watch(() => peer.load(bytes))).longest }
-    report({ name: `${name}, ${LARGE}²: longest task`, ours: large.longest, peer: whole, goal: { max: 50 } })
+    // The first, small load also sets up the decoder and the projections.
+    const longest = Math.max(small.longest, large.longest)
+    report({ name: `${name}, ${LARGE}²: longest task`, ours: longest, peer: whole, goal: { max: 50 } })
   }
+  const { ours, peer } = await measureTiles()
+  report({
+    name: `Terrarium tile of 256², one of ${TILES}`,
+    ours,
+    peer: { name: 'fast-png decode alone', value: peer },
+  })
 }
 
 export default benchmark

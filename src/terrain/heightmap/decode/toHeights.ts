@@ -3,8 +3,8 @@ import type { HeightmapEncoding, HeightmapOptions } from '../Heightmap.ts'
 import type { Load } from '../Load.ts'
 import { codeReader, greyReader, type PixelReader } from './colours.ts'
 import { eachRow, rangeOf, rescale, scaleDown, turnGrid, type Grid, type Range } from './Grid.ts'
-import { RASTER_SHARE, type Facts, type Raster } from './Raster.ts'
-import { openUndeclaredHoles } from './undeclaredHoles.ts'
+import { RASTER_SHARE, type Facts, type Raster, type Samples } from './Raster.ts'
+import { openUndeclaredHoles, reachesMarkers } from './undeclaredHoles.ts'
 
 /** A file's heights in the file's own unit, north row first. */
 export interface Heights extends Grid, Range {
@@ -48,29 +48,65 @@ function chooseReading(raster: Raster, encoding: HeightmapEncoding | undefined, 
 /** Compares as 32-bit floats, since a header gives in decimal what the samples hold in binary. */
 const asFloat = (value: number | undefined): number => Math.fround(value ?? NaN)
 
-/** Reads each pixel, with NaN for those that the file or the `noData` option marks as holes. */
-function* readPixels(raster: Raster, reading: Reading, noData: number | undefined, load: Load): Steps<Grid> {
+/** One number for each pixel, with NaN where a mask or an alpha of 0 hides it. */
+function* readPixels(raster: Raster, read: Reading['read'], heedsAlpha: boolean): Steps<Samples> {
   const { width, height, channels, samples, mask } = raster
-  const { read, white = 1 } = reading
-  const [declared, given] = [asFloat(reading.declared), asFloat(noData)]
-  const alpha = channels % 2 === 0 && !Number.isNaN(noData) ? channels - 1 : 0
-  const inPlace = samples instanceof Float32Array && channels === 1
-  const data = inPlace ? new Float32Array(samples.buffer as ArrayBuffer) : new Float32Array(width * height)
+  if (channels === 1 && !read && !mask) return samples
+  const values = new Float32Array(width * height)
+  const alpha = channels % 2 === 0 && heedsAlpha ? channels - 1 : 0
   yield* eachRow(raster, (first, end) => {
     for (let cell = first, at = first * channels; cell < end; cell++, at += channels) {
-      if ((alpha > 0 && samples[at + alpha] === 0) || (mask !== undefined && mask[cell] === 0)) {
-        data[cell] = NaN
-        continue
-      }
-      const value = read ? read(at) : samples[at]
-      const stored = Math.fround(value)
-      const isHeight = stored !== declared && stored !== given && Math.abs(stored) < HUGE
-      // Adding 0 turns -0 into 0.
-      data[cell] = isHeight ? value / white + 0 : NaN
+      const isHidden = (alpha > 0 && samples[at + alpha] === 0) || mask?.[cell] === 0
+      values[cell] = isHidden ? NaN : read ? read(at) : samples[at]
     }
+  })
+  return values
+}
+
+/** The two values that make holes, what the others are divided by, and their range so far. */
+interface Sieve extends Range {
+  declared: number
+  given: number
+  white: number
+}
+
+function sift(from: Samples, to: Float32Array, sieve: Sieve): void {
+  const { declared, given, white } = sieve
+  let { min, max } = sieve
+  for (let x = 0; x < to.length; x++) {
+    const stored = Math.fround(from[x])
+    if (stored > -HUGE && stored < HUGE && stored !== declared && stored !== given) {
+      // Adding 0 turns -0 into 0.
+      const value = Math.fround(stored / white + 0)
+      to[x] = value
+      if (value < min) min = value
+      if (value > max) max = value
+    } else to[x] = NaN
+  }
+  sieve.min = min
+  sieve.max = max
+}
+
+/** The stored values as floats, with the holes that the file or the `noData` option names. */
+function* readGrid(
+  raster: Raster,
+  reading: Reading,
+  noData: number | undefined,
+  load: Load,
+): Steps<[Grid, Range]> {
+  const { width, height } = raster
+  const values = yield* readPixels(raster, reading.read, !Number.isNaN(noData))
+  const data =
+    values instanceof Float32Array
+      ? new Float32Array(values.buffer as ArrayBuffer)
+      : new Float32Array(values.length)
+  const { white = 1, declared } = reading
+  const sieve = { declared: asFloat(declared), given: asFloat(noData), white, min: Infinity, max: -Infinity }
+  yield* eachRow(raster, (first, end) => {
+    sift(values.subarray(first, end), data.subarray(first, end), sieve)
     load.report(RASTER_SHARE + ((1 - RASTER_SHARE) * first) / data.length)
   })
-  return { width, height, data }
+  return [{ width, height, data }, sieve]
 }
 
 /** The middle height of some samples from all over a grid. */
@@ -98,20 +134,29 @@ export function* toHeights(raster: Raster, options: HeightOptions, load: Load): 
   const isPicture = reading.white !== undefined
   const isWebTile = encoding === 'terrain-rgb' || encoding === 'terrarium'
 
-  let grid = yield* readPixels(raster, reading, noData, load)
+  const [stored, range] = yield* readGrid(raster, reading, noData, load)
   const namesMarker = raster.noData !== undefined || noData !== undefined
-  if (!isPicture && !namesMarker && typeof encoding !== 'function') yield* openUndeclaredHoles(grid, scale)
-  if (isWebTile) checkCode(grid, encoding, load)
-  if (raster.measured && !isPicture) yield* rescale(grid, scale, offset)
-  if (turn) grid = yield* turnGrid(grid, turn)
-  const storedWidth = grid.width
-  grid = yield* scaleDown(grid, maxSize)
+  const mayHideHoles = !isPicture && !namesMarker && typeof encoding !== 'function' && reachesMarkers(range)
+  if (mayHideHoles) yield* openUndeclaredHoles(stored, scale)
+  if (isWebTile) checkCode(stored, encoding, load)
+  const isScaled = raster.measured && !isPicture && (scale !== 1 || offset !== 0)
+  if (isScaled) yield* rescale(stored, scale, offset)
+  const northUp = turn ? yield* turnGrid(stored, turn) : stored
+  const grid = yield* scaleDown(northUp, maxSize)
 
-  const { min, max } = yield* rangeOf(grid)
+  const { min, max } = mayHideHoles || isScaled || grid !== northUp ? yield* rangeOf(grid) : range
   if (min > max) {
     const cure = namesMarker ? '' : ' To keep them as heights, pass noData: NaN.'
     throw load.error('invalid-file', `has no heights: every sample is marked as no data.${cure}`)
   }
   const holdsFractions = raster.unitless === true && min >= FRACTIONS.min && max <= FRACTIONS.max
-  return { ...grid, min, max, normalized: isPicture || holdsFractions, isWebTile, storedWidth, facts }
+  return {
+    ...grid,
+    min,
+    max,
+    normalized: isPicture || holdsFractions,
+    isWebTile,
+    storedWidth: northUp.width,
+    facts,
+  }
 }

@@ -1,5 +1,5 @@
 import type { Steps } from '../../../tasks/steps.ts'
-import { eachRow, type Grid } from './Grid.ts'
+import { eachRow, type Grid, type Range } from './Grid.ts'
 
 /** What tools write for no data, often without saying so. -10000 is black in Terrain-RGB. */
 const MARKERS = new Set(
@@ -16,6 +16,11 @@ const [DEEPEST, HIGHEST] = [-11100, 30000]
 const LEAST_CLIFF = { marker: 0.05, other: 0.75 }
 /** How many times that step exceeds the next one outwards. */
 const CLIFF_OVER_SLOPE = 4
+
+const isFarOut = (value: number): boolean => value <= -999 || value >= 9999
+
+/** Whether heights in this range may hold a marker at all. Most ground does not, and is spared the search. */
+export const reachesMarkers = ({ min, max }: Range): boolean => isFarOut(min) || isFarOut(max)
 
 /** The cells of one value that touch each other, and the mean steps from its border outwards. */
 interface Patch {
@@ -76,7 +81,7 @@ export function* openUndeclaredHoles(grid: Grid, scale = 1): Steps<void> {
   yield* eachRow(grid, (first, end) => {
     for (let cell = first; cell < end; cell++) {
       const value = data[cell]
-      if ((value <= -999 || value >= 9999) && isSuspect(cell)) return void suspectRows.push(first)
+      if (isFarOut(value) && isSuspect(cell)) return void suspectRows.push(first)
     }
   })
   if (suspectRows.length === 0) return
@@ -85,7 +90,7 @@ export function* openUndeclaredHoles(grid: Grid, scale = 1): Steps<void> {
   for (const first of suspectRows) {
     for (let cell = first; cell < first + width; cell++) {
       const value = data[cell]
-      if (seen[cell] || !(value <= -999 || value >= 9999) || !isSuspect(cell)) continue
+      if (seen[cell] || !isFarOut(value) || !isSuspect(cell)) continue
       const { cells, cliff, slope } = yield* tracePatch(grid, cell, seen)
       const least = Math.abs(value) * (MARKERS.has(value) ? LEAST_CLIFF.marker : LEAST_CLIFF.other)
       const isGround = cliff < least || cliff < CLIFF_OVER_SLOPE * slope

@@ -4,11 +4,10 @@ import type { Load } from '../Load.ts'
 import { readBands } from './tiffBands.ts'
 import { CONVERT } from './tiffDecoder.ts'
 import { readTiffGeo, type TiffGeo } from './tiffGeo.ts'
-import { chooseImage, findMask, openTiff, otherImagesOf, tagsOf } from './tiffImages.ts'
+import { chooseImage, findMask, FLOAT, openTiff, otherImagesOf, tagsOf, UNSIGNED } from './tiffImages.ts'
 
 /** Photometric interpretations. From CMYK on they are other colour spaces than grey and RGB. */
 const [WHITE_IS_ZERO, RGB, PALETTE, CMYK] = [0, 2, 3, 5]
-const [UNSIGNED, FLOAT] = [1, 3]
 
 /** Which bands to read, and what they hold: the first band, or the colours of a picture, then any alpha. */
 function chooseBands(

@@ -2,13 +2,11 @@ import type { GeoTIFFImage, Pool } from 'geotiff'
 import type { Samples } from '../decode/Raster.ts'
 import { MAX_BYTES, type Bytes, type ByteSource } from '../input/ByteSource.ts'
 import type { Load } from '../Load.ts'
-import { blockDecoderOf, CONVERT } from './tiffDecoder.ts'
-import { sourceOf, tagsOf } from './tiffImages.ts'
+import { blockDecoderOf, CONVERT, type BlockDecoder } from './tiffDecoder.ts'
+import { FLOAT, sourceOf, tagsOf } from './tiffImages.ts'
 
 /** A tile may overhang the image, but no real one holds more than the largest grid of doubles. */
 const MAX_BLOCK_BYTES = 2 ** 30
-/** geotiff decodes all the blocks of one call at once, so it is asked for about this many pixels at a time. */
-const WINDOW_PIXELS = 2 ** 19
 
 /** The part of the file that holds an image's strips or tiles. One read of it is one range request. */
 async function readBlocks(
@@ -41,6 +39,32 @@ async function readBlocks(
   return { start, bytes }
 }
 
+/** `readRasters` moves each sample through a DataView, which takes as long as decompressing it. */
+async function copyBlocks(
+  image: GeoTIFFImage,
+  decoder: BlockDecoder,
+  load: Load,
+  onProgress?: (fraction: number) => void,
+): Promise<Samples> {
+  const [width, height] = [image.getWidth(), image.getHeight()]
+  const [across, down] = [image.getTileWidth(), image.getTileHeight()]
+  const samples = image.getArrayForSample(0, width * height)
+  for (let top = 0; top < height; top += down) {
+    load.throwIfAborted()
+    onProgress?.(top / height)
+    for (let left = 0; left < width; left += across) {
+      const { data } = await image.getTileOrStrip(left / across, top / down, 0, decoder)
+      const block = image.getArrayForSample(0, data as ArrayBuffer)
+      const [columns, rows] = [Math.min(across, width - left), Math.min(down, height - top)]
+      if (block.length < (rows - 1) * across + columns) throw load.truncated('a strip or tile lacks pixels')
+      for (let y = 0; y < rows; y++) {
+        samples.set(block.subarray(y * across, y * across + columns), (top + y) * width + left)
+      }
+    }
+  }
+  return samples
+}
+
 /** Some bands of an image, interleaved. The blocks that a sparse file leaves out hold `noData`, or else 0. */
 export async function readBands(
   image: GeoTIFFImage,
@@ -52,7 +76,6 @@ export async function readBands(
 ): Promise<Samples> {
   const { start, bytes } = await readBlocks(image, file, load)
   const decoder = await blockDecoderOf(image, load)
-  const pool = { bindParameters: () => decoder } as unknown as Pool
   image.source = sourceOf(async (offset, length) =>
     bytes.buffer.slice(offset - start, offset - start + length),
   )
@@ -61,16 +84,13 @@ export async function readBands(
   // geotiff would fill with 0 for NaN. Infinity is no data as well.
   image.getGDALNoData = () => (Number.isNaN(noData) ? Infinity : (noData ?? null))
 
-  const [width, height, blockRows] = [image.getWidth(), image.getHeight(), image.getTileHeight()]
-  const rows = Math.ceil(WINDOW_PIXELS / width / blockRows) * blockRows
-  const samples = image.getArrayForSample(0, rows < height ? width * height * bands.length : 0)
-  for (let top = 0; top < height; top += rows) {
-    load.throwIfAborted()
-    onProgress?.(top / height)
-    const window = [0, top, width, Math.min(height, top + rows)]
-    const part = await image.readRasters({ window, samples: bands, interleave: true, pool })
-    if (rows >= height) return part
-    samples.set(part, top * width * bands.length)
-  }
-  return samples
+  const isPlain =
+    image.getSamplesPerPixel() === 1 &&
+    !(image.getSampleFormat() === FLOAT && image.getBitsPerSample() === 16)
+  if (isPlain) return copyBlocks(image, decoder, load, onProgress)
+  return image.readRasters({
+    samples: bands,
+    interleave: true,
+    pool: { bindParameters: () => decoder } as unknown as Pool,
+  })
 }

@@ -14,6 +14,10 @@ const AROUND_LERC = [UNCOMPRESSED, DEFLATE, ZSTANDARD]
 type Parameters = BaseDecoder['parameters']
 type Decompress = (block: ArrayBufferLike) => ArrayBufferLike | Promise<ArrayBufferLike>
 
+export interface BlockDecoder {
+  decode(block: ArrayBufferLike): Promise<ArrayBufferLike>
+}
+
 async function decompressorOf(compression: number, parameters: Parameters, load: Load): Promise<Decompress> {
   try {
     const decoder = await getDecoder(compression, parameters)
@@ -35,13 +39,13 @@ async function lercDecompressor(
   load: Load,
 ): Promise<Decompress> {
   const around = AROUND_LERC[tagsOf(image).LercParameters?.[1] ?? 0]
-  const [unwrap, { default: lerc }] = await Promise.all([
+  const [unwrap, { decodeLerc }] = await Promise.all([
     decompressorOf(around, parameters, load),
-    import('lerc'),
+    import('./lerc.ts'),
   ])
   const bands = image.planarConfiguration === 1 ? image.getSamplesPerPixel() : 1
   return async (block) => {
-    const { pixels, mask, dimCount } = lerc.decode(await unwrap(block), { returnPixelInterleavedDims: true })
+    const { pixels, mask, dimCount } = decodeLerc(await unwrap(block))
     const [stored] = pixels
     if (!mask && dimCount === bands) return stored.buffer
     const count = stored.length / dimCount
@@ -66,7 +70,7 @@ function sumLongRows(block: ArrayBufferLike, rowLength: number, bands: number): 
 }
 
 /** Decodes a strip or tile to little-endian samples. geotiff undoes predictors as if every file were that. */
-export async function blockDecoderOf(image: GeoTIFFImage, load: Load): Promise<{ decode: Decompress }> {
+export async function blockDecoderOf(image: GeoTIFFImage, load: Load): Promise<BlockDecoder> {
   const { Compression: compression = UNCOMPRESSED, Predictor = NO_PREDICTOR } = tagsOf(image)
   const predictor = compression === UNCOMPRESSED || compression === LERC ? NO_PREDICTOR : Predictor
   const bits = image.getBitsPerSample()

@@ -3,6 +3,8 @@ import { isWithinLimit } from '../decode/Raster.ts'
 import type { ByteSource } from '../input/ByteSource.ts'
 import type { Load } from '../Load.ts'
 
+/** Sample formats. */
+export const [UNSIGNED, FLOAT] = [1, 3]
 /** Bits of an image's NewSubfileType. */
 const [OVERVIEW, MASK] = [1, 4]
 /** More than any file has overviews and masks. A corrupt file's directories may form a ring. */
