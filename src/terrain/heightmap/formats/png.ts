@@ -2,6 +2,7 @@ import { convertIndexedToRgb, decode, type DecodedPng } from 'fast-png'
 import { checkSize, type Decoder, type Raster } from '../decode/Raster.ts'
 import { readAll, viewOf } from '../input/ByteSource.ts'
 import { decodeInterlacedBits, unpackBits } from './pngBits.ts'
+import { checkedChunks } from './pngChunks.ts'
 
 const HEADER_BYTES = 29
 const INDEXED = 3
@@ -38,10 +39,11 @@ export const decodePng: Decoder = async (file, options, load) => {
     throw load.truncated(`${bytes.length} bytes cannot hold ${width} × ${height} pixels`)
   }
   return load.decode('PNG', () => {
+    for (const type of ['IHDR', 'PLTE', 'IDAT']) checkedChunks(bytes, type)
     if (depth < 8 && interlaced) {
       return toRaster(decodeInterlacedBits(bytes, width, height, depth), colourType === INDEXED, depth)
     }
-    const png = decode(bytes, { checkCrc: true })
+    const png = decode(bytes)
     const unpacked: DecodedPng =
       depth < 8 ? { ...png, depth: 8, data: unpackBits(png.data, width, height, depth) } : png
     return toRaster(unpacked, colourType === INDEXED, depth)

@@ -3,6 +3,7 @@ import type { DecodedPng } from 'fast-png'
 import { unzlibSync } from 'fflate'
 import { runNow } from '../../../tasks/steps.ts'
 import { copyRange, viewOf } from '../input/ByteSource.ts'
+import { checkedChunks } from './pngChunks.ts'
 
 /** The first column and row of each pass, and its steps across and down. */
 const PASSES = [
@@ -37,16 +38,6 @@ function prediction(filter: number, left: number, above: number, corner: number)
   return [above, corner].reduce((best, byte) => (miss(byte) < miss(best) ? byte : best), left)
 }
 
-function chunksOf(bytes: Uint8Array, type: string): Uint8Array[] {
-  const view = viewOf(bytes)
-  const found: Uint8Array[] = []
-  for (let at = 8; at + 12 <= bytes.length; at += view.getUint32(at) + 12) {
-    const isWanted = String.fromCharCode(...bytes.subarray(at + 4, at + 8)) === type
-    if (isWanted) found.push(bytes.subarray(at + 8, at + 8 + view.getUint32(at)))
-  }
-  return found
-}
-
 /** Gives one byte a sample. */
 export function decodeInterlacedBits(
   bytes: Uint8Array,
@@ -54,7 +45,7 @@ export function decodeInterlacedBits(
   height: number,
   depth: number,
 ): DecodedPng {
-  const rows = unzlibSync(runNow(copyRange(chunksOf(bytes, 'IDAT'), 0, Infinity)))
+  const rows = unzlibSync(runNow(copyRange(checkedChunks(bytes, 'IDAT'), 0, Infinity)))
   const data = new Uint8Array(width * height)
   let at = 0
   for (const [left, top, across, down] of PASSES) {
@@ -71,7 +62,7 @@ export function decodeInterlacedBits(
     }
   }
 
-  const [[colours], [alphas]] = [chunksOf(bytes, 'PLTE'), chunksOf(bytes, 'tRNS')]
+  const [[colours], [alphas]] = [checkedChunks(bytes, 'PLTE'), checkedChunks(bytes, 'tRNS')]
   const png: DecodedPng = { width, height, data, depth: 8, channels: 1, text: {} }
   if (!colours) return { ...png, transparency: alphas && Uint16Array.of(viewOf(alphas).getUint16(0)) }
   const entry = (index: number): number[] => [
