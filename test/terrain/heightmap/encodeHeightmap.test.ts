@@ -20,6 +20,8 @@ test.for([
 test('a TIFF of no place keeps its cell size, and fractions stay fractions', async () => {
   const sized = await loadHeightmap(await encodeHeightmap({ ...grid, cellSize: [0.002, 0.003] }, 'tiff'))
   expect(sized.cellSize).toEqual([0.002, 0.003])
+  const inFeet = { ...grid, cellSize: [3, 3], geo: { crs: undefined, bounds: [0, 0, 20, 10] as const } }
+  expect(await loadHeightmap(await encodeHeightmap(inFeet, 'tiff'))).toMatchObject(inFeet)
   const low = { width: 2, height: 1, data: Float32Array.of(0, 0.5) }
   for (const normalized of [true, false]) {
     const map = await loadHeightmap(await encodeHeightmap({ ...low, normalized }, 'tiff'))

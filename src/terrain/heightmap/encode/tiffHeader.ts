@@ -1,7 +1,7 @@
 // geotiff's own writer allocates for every sample, has 1,000 bytes for all tags, and spreads a grid of no known
 // place over the whole globe.
 import { globals } from 'geotiff'
-import { GEOGRAPHIC_MODEL, keysOf, METRE, PROJECTED_MODEL } from '../../geo/geoKeys.ts'
+import { GEOGRAPHIC_MODEL, keysOf, METRE, PROJECTED_MODEL, USER_DEFINED } from '../../geo/geoKeys.ts'
 import { spacingOf, type GeoKeys, type Georeference } from '../../geo/Georeference.ts'
 import { loadProjectionOf } from '../../geo/projections.ts'
 import type { Heightmap } from '../Heightmap.ts'
@@ -84,7 +84,10 @@ async function placeTags(heightmap: Heightmap): Promise<Tags> {
   const crsKeys = isPlaced ? await keysToWrite(geo) : {}
   // With no CRS, the cell size tells the unit.
   const unit = cellSize ? cellSize[0] / stepX : 1
-  const localKeys = Math.abs(unit - 1) < 1e-6 ? { ProjLinearUnitsGeoKey: METRE } : {}
+  const localKeys =
+    Math.abs(unit - 1) < 1e-6
+      ? { ProjLinearUnitsGeoKey: METRE }
+      : { ProjLinearUnitsGeoKey: USER_DEFINED, ProjLinearUnitSizeGeoKey: unit }
   return {
     [TAG.pixelScale]: Float64Array.of(stepX, stepY, 0),
     [TAG.tiePoint]: Float64Array.of(0, 0, 0, west, north, 0),

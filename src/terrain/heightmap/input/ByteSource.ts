@@ -10,6 +10,8 @@ export interface ByteSource {
   readonly size: number
   /** Set if the file is a Blob, which a worker can read by itself. */
   readonly blob?: Blob
+  /** Whether each read is a request of its own, so that what is not read is never sent. */
+  readonly inRanges?: boolean
   /** A copy of `length` bytes from `offset`, or of fewer where the file ends. */
   read(offset: number, length: number): Promise<Bytes>
 }

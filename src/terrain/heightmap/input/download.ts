@@ -70,6 +70,7 @@ function rangeSource(
 ): ByteSource {
   const spans = [{ start: 0, end: RANGE_BYTES, body: bodySource(first, load) }]
   return {
+    inRanges: true,
     // Another origin's header may be hidden.
     size: Number(first.headers.get('content-range')?.split('/')[1]) || 0,
     async read(offset, length) {

@@ -10,7 +10,7 @@ const IDLE_MS = 5000
 
 async function contentOf(file: ByteSource): Promise<Start['content']> {
   if (file.blob) return file.blob
-  if (file.size === 0 || file.size > SMALL_BYTES) return undefined
+  if (file.inRanges || file.size === 0 || file.size > SMALL_BYTES) return undefined
   const bytes = await file.read(0, SMALL_BYTES + 1)
   return bytes.length <= SMALL_BYTES ? bytes : undefined
 }
