@@ -12,12 +12,8 @@ export interface DownloadOptions {
   onProgress?: (fraction: number) => void
 }
 
-async function request(
-  url: string | URL,
-  load: Load,
-  signal: AbortSignal,
-  range?: string,
-): Promise<Response> {
+async function request(url: string | URL, load: Load, range?: string): Promise<Response> {
+  const { signal } = load
   let response: Response
   try {
     response = await fetch(url, range ? { signal, headers: { Range: `bytes=${range}` } } : { signal })
@@ -27,16 +23,26 @@ async function request(
     throw load.error('load-failed', `could not be fetched (${reasonOf(cause)}). ${cure}`, cause)
   }
   if (response.ok || (range && response.status === PAST_THE_END)) return response
+  void response.body?.cancel().catch(() => {})
   const status = `${response.status} ${response.statusText}`.trim()
   throw load.error('load-failed', `could not be fetched: the server answered ${status}. Check the URL.`)
 }
 
-/** A response's body, which is waited for only as far as it is read. */
-function bodySource(response: Response, load: Load, onProgress?: DownloadOptions['onProgress']): ByteSource {
+/** A response's body, which is waited for only as far as it is read. `done` drops the rest. */
+function bodySource(
+  response: Response,
+  load: Load,
+  done: AbortSignal,
+  onProgress?: DownloadOptions['onProgress'],
+): ByteSource {
   const size = Number(response.headers.get('content-length')) || 0
   const reader = response.status === PAST_THE_END ? undefined : response.body?.getReader()
   const pieces: Uint8Array[] = []
   let arrived = 0
+  // Cancelling a failed stream repeats a failure that has been reported.
+  const drop = (): void => void reader?.cancel().catch(() => {})
+  if (done.aborted) drop()
+  done.addEventListener('abort', drop)
 
   const next = async (): Promise<Uint8Array | undefined> => {
     try {
@@ -67,8 +73,9 @@ function rangeSource(
   first: Response,
   fetchRange: (range: string) => Promise<Response>,
   load: Load,
+  done: AbortSignal,
 ): ByteSource {
-  const spans = [{ start: 0, end: RANGE_BYTES, body: bodySource(first, load) }]
+  const spans = [{ start: 0, end: RANGE_BYTES, body: bodySource(first, load, done) }]
   return {
     inRanges: true,
     // Another origin's header may be hidden.
@@ -78,7 +85,7 @@ function rangeSource(
       if (!span) {
         const end = offset + Math.max(length, RANGE_BYTES)
         const response = await fetchRange(`${offset}-${end - 1}`)
-        const body = bodySource(response, load)
+        const body = bodySource(response, load, done)
         span = response.status === 200 ? { start: 0, end: Infinity, body } : { start: offset, end, body }
         spans.push(span)
       }
@@ -92,17 +99,17 @@ function attachmentName(response: Response): string | undefined {
   return /filename\*?=(?:[\w-]+'[\w-]*')?"?([^";]+)/i.exec(header)?.[1].trim()
 }
 
-/** Starts a download, which `signal` ends. `names` are what the server calls the file. */
+/** Starts a download, which goes on until the load is aborted or `done` is. `names` are what the server calls the file. */
 export async function download(
   url: string | URL,
   load: Load,
-  signal: AbortSignal,
+  done: AbortSignal,
   { inRanges, onProgress }: DownloadOptions,
 ): Promise<{ file: ByteSource; names: (string | undefined)[] }> {
-  const response = await request(url, load, signal, inRanges ? `0-${RANGE_BYTES - 1}` : undefined)
+  const response = await request(url, load, inRanges ? `0-${RANGE_BYTES - 1}` : undefined)
   const file =
     inRanges && response.status === PARTIAL
-      ? rangeSource(response, (range) => request(url, load, signal, range), load)
-      : bodySource(response, load, onProgress)
+      ? rangeSource(response, (range) => request(url, load, range), load, done)
+      : bodySource(response, load, done, onProgress)
   return { file, names: [attachmentName(response), response.url] }
 }

@@ -44,7 +44,7 @@ export async function withFile<Result>(
 
   const done = new AbortController()
   try {
-    const { file, names } = await download(source, load, AbortSignal.any([load.signal, done.signal]), options)
+    const { file, names } = await download(source, load, done.signal, options)
     const known = [...names.map((name) => name && nameOf(name)), ownName]
     return await work(
       file,
