@@ -6,6 +6,9 @@ import { copyWorkingTree } from './workingTree.ts'
 
 const copy = '.cache/oldest-three'
 
+/** The first release in a range's last alternative. React 18 is allowed only so that `/core` installs beside it. */
+const oldestOf = (range: string): string => range.split('||').at(-1)!.replace(/^\D+/, '')
+
 mkdirSync(copy, { recursive: true })
 for (const entry of readdirSync(copy)) {
   if (entry !== 'node_modules') rmSync(join(copy, entry), { recursive: true })
@@ -14,21 +17,18 @@ copyWorkingTree(copy)
 
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'))
 for (const [name, range] of Object.entries<string>(manifest.peerDependencies)) {
-  manifest.devDependencies[name] = range.replace(/^\D+/, '')
+  manifest.devDependencies[name] = oldestOf(range)
 }
 writeFileSync(join(copy, 'package.json'), JSON.stringify(manifest))
 
+const inCopy = { cwd: copy, stdio: 'inherit' } as const
 // Some development tools ask for newer peers than the library does.
-execSync('npm install --force --ignore-scripts --prefer-offline --no-audit --no-fund --loglevel=error', {
-  cwd: copy,
-  stdio: 'inherit',
-})
-const { status } = spawnSync(
-  process.execPath,
-  ['--import=tsx', 'scripts/test.ts', ...process.argv.slice(2)],
-  {
-    cwd: copy,
-    stdio: 'inherit',
-  },
+execSync(
+  'npm install --force --ignore-scripts --prefer-offline --no-audit --no-fund --loglevel=error',
+  inCopy,
 )
+
+// The stories are written for the newest releases.
+const tests = ['--project=node', '--project=browser', ...process.argv.slice(2)]
+const { status } = spawnSync(process.execPath, ['node_modules/vitest/vitest.mjs', 'run', ...tests], inCopy)
 process.exit(status ?? 1)

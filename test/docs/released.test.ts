@@ -10,7 +10,7 @@ const git = (...words) => execFileSync('git', words, { encoding: 'utf8' })
 
 /** The text of each file of a commit whose path matches `pattern`. */
 function filesAt(commit, pattern) {
-  const paths = git('ls-tree', '-r', '--name-only', commit).split('\n')
+  const paths = git('ls-tree', '-r', '--full-tree', '--name-only', commit).split('\n')
   return Object.fromEntries(
     paths.filter((path) => pattern.test(path)).map((path) => [path, git('show', `${commit}:${path}`)]),
   )
