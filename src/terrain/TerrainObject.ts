@@ -1,6 +1,6 @@
 import { Group } from 'three'
 import type { Box3, BufferGeometry, Intersection, MeshStandardMaterial, Raycaster } from 'three'
-import type { RayHit, TerrainSample } from '../units/hit.ts'
+import type { TerrainSample } from '../units/hit.ts'
 import { setPart } from '../units/part.ts'
 import { checkNumber, checkObject } from './check.ts'
 import type { BrushPlace } from './edit/brush.ts'
@@ -47,15 +47,14 @@ export class TerrainObject extends Group<TerrainEventMap> implements Terrain {
     this.#view = view
     this.material = view.mesh.material
     this.add(view.mesh)
-    const part = {
+    setPart(view.mesh, {
       whole: this,
       get version(): number {
         return state.ground.revision
       },
       cull: view.cull.bind(view),
-      describe: (hit: RayHit) => describePick(this, state.ground, state.model, hit),
-    }
-    setPart(view.mesh, part)
+      describe: (hit) => describePick(this, state.ground, state.model, hit),
+    })
   }
 
   /** For this library's own use, as in saving or framing a terrain. */

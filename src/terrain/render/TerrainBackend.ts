@@ -71,6 +71,8 @@ export interface TerrainDevice {
   copy(source: Texture, from: { column: number; row: number }, texture: Texture, area: TextureArea): void
   /** Redoes the mipmaps over an area. The texture's sides are powers of two. */
   reduce(texture: Texture, area: TerrainRectangle): void
+  /** For work outside the renderer's own frames, when another library may have used its context. */
+  betweenFrames(work: () => void): void
   /** Leaves the renderer as it was before the first `draw`. It costs nothing if there was none. */
   finish(): void
 }

@@ -108,7 +108,8 @@ export class TerrainMesh {
   async finishBaking(): Promise<void> {
     let hasWaited = false
     for (let seen = this.#pictures; this.#device && !this.#device.isLost;) {
-      if (seen === this.#pictures && this.#upload(this.#device)) this.#bake(this.#device)
+      const device = this.#device
+      if (seen === this.#pictures) device.betweenFrames(() => this.#upload(device) && this.#bake(device))
       if (!this.#isBaking) break
       seen = this.#pictures
       hasWaited = true

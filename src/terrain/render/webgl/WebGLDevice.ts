@@ -1,5 +1,6 @@
 import { DataTexture, Vector3, Vector4 } from 'three'
 import type { RenderTarget, Texture, WebGLRenderer, WebGLRenderTarget } from 'three'
+import { borrow, borrowOffscreen } from '../../../webgl/rendererState.ts'
 import { glTexture } from '../../../webgl/threeInternals.ts'
 import { lastColumn, lastRow, type GridSize, type TerrainRectangle } from '../../ground/rectangle.ts'
 import type { PassName, TerrainDevice, TextureArea } from '../TerrainBackend.ts'
@@ -13,27 +14,18 @@ function anisotropyFor(gl: WebGL2RenderingContext): number {
   return /swiftshader|llvmpipe|softpipe|basic render/i.test(name) ? 1 : 8
 }
 
-/** Readies a renderer for passes in the middle of someone else's frame. Returns what puts it back as it was. */
-function interrupt(renderer: WebGLRenderer): () => void {
-  const { autoClear, info, xr } = renderer
+/** Returns what takes the renderer back to the frame that it is in the middle of. */
+function markFrame(renderer: WebGLRenderer): () => void {
   const bound = [
     renderer.getRenderTarget(),
     renderer.getActiveCubeFace(),
     renderer.getActiveMipmapLevel(),
   ] as const
   const viewport = renderer.getCurrentViewport(new Vector4())
-  const { calls, triangles } = info.render
-  const { autoReset } = info
-  const { enabled } = xr
-  renderer.autoClear = info.autoReset = xr.enabled = false
   return () => {
     renderer.setRenderTarget(...bound)
     // An ArrayCamera's viewport is not the target's.
     renderer.state.viewport(viewport)
-    Object.assign(info.render, { calls, triangles })
-    renderer.autoClear = autoClear
-    info.autoReset = autoReset
-    xr.enabled = enabled
   }
 }
 
@@ -76,10 +68,10 @@ export class WebGLDevice implements TerrainDevice {
   }
 
   draw(pass: PassName, target: RenderTarget, { width, height }: GridSize, layer = 0): void {
-    this.#resume ??= interrupt(this.#renderer)
+    this.#resume ??= markFrame(this.#renderer)
     target.viewport.set(0, 0, width, height)
     this.#renderer.setRenderTarget(target as WebGLRenderTarget, layer)
-    this.#passes.run(this.#renderer, pass)
+    borrow(this.#renderer, () => this.#passes.run(this.#renderer, pass))
   }
 
   copy(source: Texture, from: { column: number; row: number }, texture: Texture, area: TextureArea): void {
@@ -125,6 +117,10 @@ export class WebGLDevice implements TerrainDevice {
       )
     }
     this.#unbind()
+  }
+
+  betweenFrames(work: () => void): void {
+    borrowOffscreen(this.#renderer, work)
   }
 
   finish(): void {
