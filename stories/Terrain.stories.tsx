@@ -1,13 +1,14 @@
 import type { Meta, StoryObj } from '@storybook/react-vite'
-import { PickProvider, SplatTerrain, useDeepPick } from 'pickable-scene'
+import { PickProvider, SplatTerrain, TextureDatabase, useDeepPick } from 'pickable-scene'
 import type { ReactElement } from 'react'
 import { expect, fireEvent } from 'storybook/test'
 import { HitList } from './stage/HitList.tsx'
 import { Panel } from './stage/Panel.tsx'
 import { FileViewer, type FileViewerProps } from './terrain/FileViewer.tsx'
 import { GroundReport } from './terrain/GroundReport.tsx'
-import { BIOME_NAMES, makeIsland } from './terrain/island.ts'
+import { BIOME_NAMES } from './terrain/island.ts'
 import { IslandScene, type IslandSceneProps } from './terrain/IslandScene.tsx'
+import { LoneIsland, type LoneIslandProps } from './terrain/LoneIsland.tsx'
 import { RuleEditor, type RuleEditorProps } from './terrain/RuleEditor.tsx'
 
 /** Textured ground from heights, a biome map and rules. Every height and texture here is made in the story. */
@@ -21,7 +22,9 @@ const debug = { control: 'inline-radio', options: [undefined, 'biome', 'texture'
 
 /** The props that the docs list, but that the island sets itself. */
 const FIXED =
-  'heightmap biomeMap size heightScale textures biomes database signal onProgress ref canvas'.split(' ')
+  'heightmap biomeMap paint size heightScale textures biomes database signal onProgress onEdit onError ref canvas'.split(
+    ' ',
+  )
 
 /** Meadow, forest, desert and tundra, each with its own rules for ten textures. */
 export const Island: StoryObj<IslandSceneProps> = {
@@ -45,7 +48,7 @@ export const Island: StoryObj<IslandSceneProps> = {
 }
 
 /** Given only heights, and no canvas, it brings a camera, light and controls, and fits its built-in rules. */
-export const Alone: StoryObj<typeof SplatTerrain> = {
+export const Alone: StoryObj<LoneIslandProps> = {
   args: { heightScale: 1, blendRadius: 2, heightBlend: 0.6, noise: { altitude: 3, slope: 5 } },
   argTypes: {
     heightScale: range(0.2, 3, 0.1),
@@ -54,21 +57,30 @@ export const Alone: StoryObj<typeof SplatTerrain> = {
     debug,
   },
   parameters: only('heightScale', 'blendRadius', 'heightBlend', 'noise', 'debug'),
-  loaders: [() => makeIsland(3, 257)],
-  render: (args, { loaded }) => (
-    <SplatTerrain {...args} heightmap={loaded.heightmap} canvas={{ frameloop: 'demand' }} />
-  ),
+  render: (args) => <LoneIsland {...args} />,
 }
 
-/** The terrain follows edits to its `TextureDatabase`. A rule redoes the splat map and nothing else. */
+/** The terrain follows edits to its `TextureDatabase`. Click the ground to find the rule that chose it. */
 export const EditRules: StoryObj<RuleEditorProps> = {
   argTypes: { debug },
   parameters: only('debug'),
   render: (args) => <RuleEditor {...args} />,
+}
+
+/** The editor's controls, and what they save. */
+export const ChangeBands: StoryObj<RuleEditorProps> = {
+  ...EditRules,
+  tags: ['!dev', '!autodocs'],
   async play({ canvas }) {
-    await fireEvent.change(canvas.getByLabelText('Top of band 2'), { target: { value: '96' } })
-    const saved = decodeURIComponent(canvas.getByRole('link').getAttribute('href') ?? '')
-    await expect(saved).toContain('"upTo": 96')
+    const press = async (name: string): Promise<boolean> =>
+      fireEvent.click(await canvas.findByRole('button', { name }, { timeout: 60_000 }))
+    await press('Remove band 3')
+    await press('Add a top band')
+    await press('Add a band')
+    await fireEvent.change(await canvas.findByLabelText('Top of band 2'), { target: { value: '96' } })
+    const [, json] = decodeURIComponent(canvas.getByRole('link').getAttribute('href') ?? '').split('json,')
+    const tundra = TextureDatabase.fromJSON(json).getBiome(BIOME_NAMES.indexOf('tundra'))
+    await expect(tundra.altitude.slice(1).map((band) => band.upTo)).toEqual([84, 96, 152, undefined])
   },
 }
 

@@ -1,7 +1,10 @@
-import { PickableScene, SplatTerrain, TextureDatabase, type BiomeRules } from 'pickable-scene'
-import { useMemo, useState, useSyncExternalStore, type ReactElement } from 'react'
+import { PickableScene, SplatTerrain, TextureDatabase } from 'pickable-scene'
+import type { BiomeRules, Terrain, TerrainSample } from 'pickable-scene'
+import { useEffect, useMemo, useState, useSyncExternalStore, type ReactElement } from 'react'
+import type { Vector3 } from 'three'
 import { Panel } from '../stage/Panel.tsx'
 import { Daylight, islandCanvas } from './Daylight.tsx'
+import { GroundReport } from './GroundReport.tsx'
 import { BIOME_NAMES, ISLAND_RULES, makeIsland } from './island.ts'
 import { RuleRows } from './RuleRows.tsx'
 import { Sea } from './Sea.tsx'
@@ -24,6 +27,19 @@ export interface RuleEditorProps {
   debug?: 'biome' | 'texture' | 'slope' | 'rule'
 }
 
+/** The ground at a place, kept up to date as the rules change. */
+function useGroundAt(terrain: Terrain | null, place?: Vector3): TerrainSample | null {
+  const [ground, setGround] = useState<TerrainSample | null>(null)
+  useEffect(() => {
+    if (!terrain || !place) return undefined
+    const sample = (): void => setGround(terrain.sample(place.x, place.z))
+    sample()
+    terrain.addEventListener('change', sample)
+    return () => terrain.removeEventListener('change', sample)
+  }, [terrain, place])
+  return ground
+}
+
 export function RuleEditor({ debug }: RuleEditorProps): ReactElement {
   const island = useMemo(() => makeIsland(1, 257), [])
   const [database, setDatabase] = useState(() =>
@@ -31,6 +47,9 @@ export function RuleEditor({ debug }: RuleEditorProps): ReactElement {
   )
   const [biome, setBiome] = useState(BIOME_NAMES.indexOf('tundra'))
   const [error, setError] = useState('')
+  const [terrain, setTerrain] = useState<Terrain | null>(null)
+  const [place, setPlace] = useState<Vector3>()
+  const ground = useGroundAt(terrain, place)
   const json = useSyncExternalStore(
     (listener) => database.subscribe(listener),
     () => JSON.stringify(database, null, 2),
@@ -45,6 +64,13 @@ export function RuleEditor({ debug }: RuleEditorProps): ReactElement {
     }
   }
 
+  function inspect({ point, delta }: { point: Vector3; delta: number }): void {
+    // R3F also calls the end of an orbit a click.
+    if (delta > 4) return
+    setPlace(point)
+    setBiome(terrain?.sample(point.x, point.z)?.biome ?? biome)
+  }
+
   async function open(file?: File): Promise<void> {
     const text = await file?.text()
     if (text !== undefined) attempt(() => setDatabase(TextureDatabase.fromJSON(text)))
@@ -53,7 +79,20 @@ export function RuleEditor({ debug }: RuleEditorProps): ReactElement {
   return (
     <>
       <PickableScene {...islandCanvas([-100, 620, 1150])}>
-        <SplatTerrain {...island} database={database} biomeBlend={6} debug={debug} />
+        <SplatTerrain
+          ref={setTerrain}
+          {...island}
+          database={database}
+          biomeBlend={6}
+          debug={debug}
+          onClick={inspect}
+        />
+        {place && (
+          <mesh position={place}>
+            <sphereGeometry args={[6]} />
+            <meshBasicMaterial color="#ffb02e" depthTest={false} transparent />
+          </mesh>
+        )}
         <Sea island={island} />
         <Daylight target={[-150, 0, 0]} />
       </PickableScene>
@@ -71,6 +110,7 @@ export function RuleEditor({ debug }: RuleEditorProps): ReactElement {
         <RuleRows
           rules={database.getBiome(biome)}
           textures={database.getTextures().map((texture) => texture.name)}
+          chosen={ground?.biome === biome ? ground.rule : undefined}
           onChange={(rules: BiomeRules) => attempt(() => database.setRules(biome, rules))}
         />
         {error && <p role="alert">{error}</p>}
@@ -88,6 +128,13 @@ export function RuleEditor({ debug }: RuleEditorProps): ReactElement {
           aria-label="Open saved rules"
           onChange={(event) => void open(event.target.files?.[0])}
         />
+      </Panel>
+      <Panel title="Inspect" side="right">
+        {ground ? (
+          <GroundReport ground={ground} biomeNames={BIOME_NAMES} />
+        ) : (
+          <p>Click the ground to see which rule chose it.</p>
+        )}
       </Panel>
     </>
   )
