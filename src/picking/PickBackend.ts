@@ -80,6 +80,8 @@ export interface HighlightPainter {
 export interface GpuBackend extends PickBackend {
   /** Whether it can answer a `blocking` pass. */
   readonly canBlock: boolean
+  /** Waits until the renderer can draw, where that takes time. A query looks at the scene only afterwards. */
+  start?(camera: () => Camera): Steps
   observe(view: View): RendererFacts
   /** Returns a check that throws a `PickError` if the device is lost, or has been since this call. */
   watchDevice(): () => void

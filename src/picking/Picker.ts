@@ -25,6 +25,7 @@ export interface PickRenderer {
   info?: { frame?: number; render: { frame?: number } }
   clippingPlanes?: readonly Plane[]
   localClippingEnabled?: boolean
+  logarithmicDepthBuffer?: boolean
   capabilities?: { reversedDepthBuffer?: boolean; logarithmicDepthBuffer?: boolean }
 }
 

@@ -1,6 +1,6 @@
 import type { InstancedBufferAttribute, InstancedMesh } from 'three'
 import { isMorphed, isSkinned, type Drawable } from '../spatial/pose.ts'
-import type { Attribute } from '../spatial/Vertices.ts'
+import { isOnCpu, type Attribute } from '../spatial/Vertices.ts'
 import { isPoints, type Drawn } from './drawn.ts'
 
 /** How many instances share each value of the attribute; undefined for one that goes by vertex. */
@@ -20,14 +20,15 @@ export function itemAttributes(object: Drawn): [string, Attribute][] {
 
 /** Whether some items can be copied out. Arrays may have been freed after upload, or never have left the GPU. */
 export function canGather(object: Drawn): boolean {
+  if (object.geometry.indirect) return false
   // A shader finds a point's morphs by its vertex number.
   if (object.geometry.morphAttributes.position && isPoints(object)) return false
-  return itemAttributes(object).every(([, attribute]) => attribute.array)
+  return itemAttributes(object).every(([, attribute]) => isOnCpu(attribute))
 }
 
-const isOnGpuOnly = (attribute: Attribute | null | undefined): boolean => !!attribute && !attribute.array
+const isOnGpuOnly = (attribute: Attribute | null | undefined): boolean => !!attribute && !isOnCpu(attribute)
 
-/** Whether numbers that give the object its shape are on the GPU alone: freed after upload, or a GLBufferAttribute. */
+/** Whether numbers that give the object its shape are on the GPU alone. */
 export function isShapeOnGpuOnly(object: Drawn): boolean {
   const { attributes, index, morphAttributes } = object.geometry
   const { instanceMatrix } = object as Partial<InstancedMesh>

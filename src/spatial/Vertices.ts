@@ -49,6 +49,16 @@ export function versionOf(attribute: Attribute): number {
   return (attribute as BufferAttribute).version ?? (attribute as InterleavedBufferAttribute).data.version
 }
 
+/** A compute shader may write to such an attribute, which leaves its array as it was. */
+export function isStorage(attribute: Attribute): boolean {
+  return 'isStorageBufferAttribute' in attribute || 'isStorageInstancedBufferAttribute' in attribute
+}
+
+/** Whether its array holds what is drawn: it is no GLBufferAttribute or storage buffer, and was not freed after upload. */
+export function isOnCpu(attribute: Attribute | undefined): attribute is Attribute {
+  return !!attribute?.array && !isStorage(attribute)
+}
+
 function read(attribute: Attribute): Vertices {
   const { array, count, itemSize } = attribute
   if (array instanceof Float32Array && itemSize >= 3) {
@@ -67,9 +77,9 @@ function read(attribute: Attribute): Vertices {
 
 const readings = new WeakMap<Attribute, { array: TypedArray; version: number; vertices: Vertices }>()
 
-/** Undefined when the numbers are on the GPU alone: a GLBufferAttribute, or an array freed after upload. */
+/** Undefined when the numbers are on the GPU alone. */
 export function verticesOf(attribute: Attribute | undefined): Vertices | undefined {
-  if (!attribute?.array) return undefined
+  if (!isOnCpu(attribute)) return undefined
   const { array, count } = attribute
   const version = versionOf(attribute)
   let reading = readings.get(attribute)

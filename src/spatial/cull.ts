@@ -8,7 +8,7 @@ import { instancesOf, membersOf } from './Placements.ts'
 import { Planes } from './Planes.ts'
 import { drawnRange, primitivesOf, type Primitives } from './Primitives.ts'
 import { batchMembers } from './threeInternals.ts'
-import { verticesOf, type Vertices } from './Vertices.ts'
+import { isOnCpu, verticesOf, type Vertices } from './Vertices.ts'
 
 /** Fewer triangles are drawn as fast as they are chosen. */
 const FEWEST_TRIANGLES = 256
@@ -17,8 +17,10 @@ const local = /* @__PURE__ */ new Planes()
 
 /** The vertices, where the GPU will draw them as they are stored and the CPU can still read them. */
 function rigidVertices(object: Drawable): Vertices | undefined {
-  const { attributes, index } = object.geometry
-  if (isSkinned(object) || isMorphed(object) || (index && !index.array)) return undefined
+  const { attributes, index, indirect } = object.geometry
+  // Which of its vertices are drawn is then written on the GPU.
+  if (indirect) return undefined
+  if (isSkinned(object) || isMorphed(object) || (index && !isOnCpu(index))) return undefined
   return verticesOf(attributes.position)
 }
 
@@ -28,7 +30,7 @@ export function touchesObject(frustum: PickFrustum, object: Drawable, padding: n
 }
 
 export function touchedInstances(frustum: PickFrustum, mesh: InstancedMesh, padding: number): Uint32Array {
-  if (!mesh.instanceMatrix.array) return new Uint32Array(mesh.count).map((_, instance) => instance)
+  if (!isOnCpu(mesh.instanceMatrix)) return new Uint32Array(mesh.count).map((_, instance) => instance)
   return instancesOf(mesh, padding).touched(
     local.setLocal(frustum.planes, mesh.matrixWorld),
     0,

@@ -45,7 +45,7 @@ export class Culler implements CullWindow {
     // A part answers for its own shaders.
     if (!this.shaders || partOf(object)) return 0
     const byHook = ownHook(object, 'onBeforeRender') ? promised : 0
-    return Math.max(byHook, ...materials.map((material) => this.reachOf(material, promised)))
+    return Math.max(byHook, ...materials.map((material) => this.reachOf(material, promised, object)))
   }
 
   /** Whether the material fills its geometry's triangles and does nothing else. */
@@ -64,6 +64,7 @@ export class Culler implements CullWindow {
   pointReach(material: Material): { pixels: number; world: number } {
     const { view, shaders } = this
     const { size, sizeAttenuation, isPointsMaterial } = material as PointsMaterial
+    if (shaders?.hasOnePixelPoints) return { pixels: 1, world: 0 }
     if (shaders && !(isPointsMaterial && shaders.keepsVertices(material)))
       return { pixels: WIDEST_POINT, world: 0 }
     if (!isPointsMaterial) return { pixels: 1, world: 0 }
@@ -81,8 +82,8 @@ export class Culler implements CullWindow {
   }
 
   /** How far the material may move a vertex, where `promised` bounds what the CPU cannot tell. */
-  private reachOf(material: Material, promised: number): number {
-    const isForeseen = this.shaders?.keepsVertices(material) && !ownHook(material, 'onBeforeRender')
+  private reachOf(material: Material, promised: number, object?: Drawn): number {
+    const isForeseen = this.shaders?.keepsVertices(material, object) && !ownHook(material, 'onBeforeRender')
     const byShader = isForeseen ? 0 : promised
     const { displacementMap: map, displacementScale, displacementBias } = material as MeshStandardMaterial
     if (!map) return byShader

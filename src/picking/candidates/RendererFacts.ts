@@ -18,8 +18,10 @@ export interface RenderItem {
 export interface RendererFacts {
   /** Whether the target that the picture was drawn to has a stencil buffer. */
   hasStencil: boolean
-  /** Whether the material's shaders are known to put vertices just where three's own do. */
-  keepsVertices(material: Material): boolean
+  /** Set for a renderer that draws every point as one pixel, whatever its material's size. */
+  hasOnePixelPoints?: boolean
+  /** Whether the material's shaders are known to put the vertices of `object`, by default a mesh, where three's own do. */
+  keepsVertices(material: Material, object?: Drawn): boolean
   /** Whether they are known to discard, fade and move in depth just the fragments that three's own do. */
   keepsFragments(material: Material): boolean
   /** The present values that the material's shaders read, beyond its own fields and what three provides. */

@@ -5,6 +5,7 @@ import { isBatched, isLine } from '../../scene/drawn.ts'
 import { readValue } from '../../spatial/pose.ts'
 import { drawnRange } from '../../spatial/Primitives.ts'
 import { memberRange } from '../../spatial/threeInternals.ts'
+import { isOnCpu } from '../../spatial/Vertices.ts'
 import type { Piece } from '../samples/Piece.ts'
 import type { FoundPrimitive } from '../samples/Sample.ts'
 
@@ -85,6 +86,7 @@ export function findPrimitive(piece: Piece, rest: Vector3): FoundPrimitive | und
   // For an object that is one unit, the GPU gives the instance in place of a position.
   if (kind.shape === 'fat line') return { element: Math.round(rest.x) }
   const { index, attributes } = geometry
-  if (object.geometry !== geometry || !attributes.position?.array || (index && !index.array)) return undefined
+  if (object.geometry !== geometry || !isOnCpu(attributes.position) || (index && !isOnCpu(index)))
+    return undefined
   return isLine(object) ? findSegment(piece, object, rest) : findTriangle(piece, rest)
 }

@@ -5,15 +5,15 @@ import type {
   BufferAttribute,
   InstancedMesh,
   InterleavedBufferAttribute,
-  Material,
   Object3D,
   SkinnedMesh,
   Texture,
 } from 'three'
 import { instancesPerValue } from '../../scene/attributes.ts'
+import { clippersOf } from '../../scene/clipping.ts'
 import { isBatched, isPoints } from '../../scene/drawn.ts'
 import { batchMatrices, batchMembers } from '../../spatial/threeInternals.ts'
-import { versionOf, type Attribute } from '../../spatial/Vertices.ts'
+import { isStorage, versionOf, type Attribute } from '../../spatial/Vertices.ts'
 import { partOf } from '../../units/part.ts'
 import { ownPickOptions } from '../../units/pickOptions.ts'
 import { collectDraws } from '../candidates/collectDraws.ts'
@@ -66,6 +66,7 @@ class CandidateState {
     record.addAll([draw.groupOrder, object.renderOrder, +draw.pickable, +draw.hitArea, draw.count])
     record.addAll(draw.matrixWorld.elements)
     this.noteOptions(object)
+    for (const group of clippersOf(object)) this.noteValue([group.clippingPlanes, group.clipIntersection])
     const part = partOf(object)
     // A part's own version tells of all that its shaders and buffers do.
     if (part) return this.noteValue([part.version, draw.material.clippingPlanes])
@@ -85,7 +86,7 @@ class CandidateState {
       for (let ordinal = 0; ordinal < draw.count; ordinal++)
         this.noteOptions(draw.namer.itemObjectOf(idsOf({ draw, ordinal, vertex: 0 })) ?? null)
     }
-    this.noteMaterial(draw.material, facts)
+    this.noteMaterial(draw, facts)
   }
 
   private noteIdentity(value: object | null | undefined): void {
@@ -102,6 +103,7 @@ class CandidateState {
     this.noteIdentity(attribute)
     const { array, usage } = (attribute as InterleavedBufferAttribute).data ?? (attribute as BufferAttribute)
     const shared = instancesPerValue(attribute)
+    if (isStorage(attribute)) record.add(this.core.frameNumber)
     // drei's <Instances> and <Points> bump the version on every frame, whether or not anything moved.
     if (usage !== DynamicDrawUsage || !array) record.add(versionOf(attribute))
     else if (items && (shared || isPoints(object))) {
@@ -114,8 +116,8 @@ class CandidateState {
     else record.add(versionOf(attribute))
   }
 
-  private noteMaterial(material: Material, facts: RendererFacts): void {
-    const isStock = facts.keepsVertices(material) && facts.keepsFragments(material)
+  private noteMaterial({ material, object }: Draw, facts: RendererFacts): void {
+    const isStock = facts.keepsVertices(material, object) && facts.keepsFragments(material)
     const colourCounts = !isStock || blendOf(material) !== undefined
     const alphaCounts =
       material.transparent || material.alphaTest > 0 || material.alphaHash || material.alphaToCoverage

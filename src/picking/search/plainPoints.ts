@@ -23,7 +23,7 @@ const POINTS_BETWEEN_CHECKS = 1 << 17
 function drawsFullSquares({ object, geometry, material }: Draw, { facts, renderer }: SearchQuery): boolean {
   const { isPointsMaterial, map, alphaMap, opacity, alphaTest, alphaHash, vertexColors } =
     material as PointsMaterial
-  const isStock = isPointsMaterial && facts.keepsVertices(material) && facts.keepsFragments(material)
+  const isStock = isPointsMaterial && facts.keepsVertices(material, object) && facts.keepsFragments(material)
   const hasHook = ownHook(object, 'onBeforeRender') ?? ownHook(material, 'onBeforeRender')
   const isCut = material.stencilWrite || clippersOf(object, material, renderer).length > 0
   const alphaVaries =
@@ -45,13 +45,13 @@ export function sortPoints(
   if (!vertices || !canGather(object) || (geometry.index && !items) || !drawsFullSquares(draw, query))
     return undefined
 
-  const { view, deadline } = query
+  const { view, deadline, facts } = query
   const material = draw.material as PointsMaterial
   const m = view.viewProjection.clone().multiply(matrixWorld).elements
   const { array, stride, offset } = vertices
   const { x: left, y: bottom, width, height } = view.viewport
   const shrinks = material.sizeAttenuation && view.attenuatesSizes
-  const size = material.size * view.pixelRatio * (shrinks ? view.size.y / 2 : 1)
+  const size = facts.hasOnePixelPoints ? 0 : material.size * view.pixelRatio * (shrinks ? view.size.y / 2 : 1)
   const leastZ = view.leastClipZ
   const [start, end] = items ? [0, items.length] : drawnRange(geometry)
   const sure = new Uint32Array(end - start)

@@ -58,7 +58,7 @@ export class View {
     const canvas = renderer.domElement
     this.size = renderer.getSize(new Vector2())
     this.pixelRatio = renderer.getPixelRatio()
-    this.logDepth = renderer.capabilities?.logarithmicDepthBuffer ?? false
+    this.logDepth = (renderer.capabilities ?? renderer).logarithmicDepthBuffer ?? false
     this.buffer = new Vector2(canvas.width, canvas.height)
     const unstyled = { x: 0, y: 0, width: this.size.x, height: this.size.y }
     this.picture = pictureRectOf(canvas as HTMLCanvasElement) ?? unstyled

@@ -1,11 +1,12 @@
-import { MathUtils, NearestFilter, RGBAIntegerFormat, UnsignedIntType, WebGLRenderTarget } from 'three'
-import type { Object3D, RenderTargetOptions, WebGLRenderer } from 'three'
+import { WebGLRenderTarget } from 'three'
+import type { Object3D, WebGLRenderer } from 'three'
 import { isWithin } from '../../scene/drawn.ts'
 import type { Steps } from '../../tasks/steps.ts'
 import type { Draw } from '../candidates/Draw.ts'
 import type { Purpose } from '../gpu/drawState.ts'
 import { marksTexture } from '../gpu/marksTexture.ts'
 import type { Ledger } from '../gpu/readLedger.ts'
+import { grow, WORDS } from '../gpu/targets.ts'
 import type { PickPass, RegionPass, Undrawn, WindowPass } from '../PickBackend.ts'
 import type { IdRange } from '../samples/Numbering.ts'
 import type { PixelRect } from '../view/PixelRect.ts'
@@ -20,14 +21,6 @@ import { glTexture } from '../../webgl/threeInternals.ts'
 
 const NOTHING = /* @__PURE__ */ new Uint32Array(4)
 const NO_COLOUR = /* @__PURE__ */ new Float32Array(4)
-
-/** Tone mapping, colour spaces and blending cannot touch integer texels. */
-const WORDS: RenderTargetOptions = {
-  format: RGBAIntegerFormat,
-  type: UnsignedIntType,
-  minFilter: NearestFilter,
-  magFilter: NearestFilter,
-}
 
 /** The targets of picks and regions, and the passes that draw into them. */
 export class PickPasses {
@@ -172,16 +165,5 @@ export class PickPasses {
       gl.readBuffer(gl.COLOR_ATTACHMENT0 + attachment)
       gl.copyTexSubImage2D(gl.TEXTURE_2D, 0, attachment * width, pass * height, 0, 0, width, height)
     }
-  }
-}
-
-/** Keeps the target unless it is too small, or so much too large that it wastes memory. */
-function grow(target: WebGLRenderTarget, width: number, height: number): void {
-  const [wide, high] = [width, height].map((side) =>
-    side > 256 ? Math.ceil(side / 256) * 256 : MathUtils.ceilPowerOfTwo(side),
-  )
-  if (target.width * target.height > Math.max(2 ** 20, 16 * wide * high)) target.setSize(wide, high)
-  else if (target.width < width || target.height < height) {
-    target.setSize(Math.max(wide, target.width), Math.max(high, target.height))
   }
 }

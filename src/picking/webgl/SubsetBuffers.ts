@@ -8,13 +8,13 @@ import {
   RedIntegerFormat,
   UnsignedIntType,
 } from 'three'
-import type { InstancedMesh, InterleavedBufferAttribute, LineSegments, TypedArray } from 'three'
+import type { InstancedMesh, InterleavedBufferAttribute, TypedArray } from 'three'
 import { instancesPerValue, itemAttributes } from '../../scene/attributes.ts'
-import { hasInstances, isBatched, isLine, isPoints, isWireframe } from '../../scene/drawn.ts'
-import { drawnRange } from '../../spatial/Primitives.ts'
+import { hasInstances, isBatched, isPoints, isWireframe } from '../../scene/drawn.ts'
 import { batchDrawList, uncappedInstances } from '../../spatial/threeInternals.ts'
 import type { Attribute } from '../../spatial/Vertices.ts'
 import type { Draw } from '../candidates/Draw.ts'
+import { subsetIndex } from '../gpu/subsetIndex.ts'
 
 type ArrayType = new (length: number) => TypedArray
 
@@ -26,18 +26,6 @@ export interface Subset {
   geometry: object
   /** In place of, or beside, the geometry's own. */
   attributes: Record<string, Attribute>
-}
-
-/** The element that takes an element's place, so that each primitive's first corner comes last. */
-function turnedElement({ object, geometry }: Draw): (element: number) => number {
-  const [start, end] = drawnRange(geometry)
-  if (isLine(object) && !(object as LineSegments).isLineSegments)
-    return (element) => start + end - 1 - element
-  const corners = isLine(object) ? 2 : 3
-  return (element) => {
-    const corner = (element - start) % corners
-    return element - corner + ((corner + 1) % corners)
-  }
 }
 
 /** Scratch buffers for one draw at a time. They hold copies, and nothing of the user's. */
@@ -58,7 +46,7 @@ export class SubsetBuffers {
   fill(draw: Draw, turnCorners: boolean): Subset {
     const { object, items, material } = draw
     const subset: Subset = { object: {}, geometry: {}, attributes: {} }
-    const index = this.indexFor(draw, turnCorners)
+    const index = subsetIndex(draw, turnCorners, (count) => this.reserve('index', Uint32Array, 1, count))
     if (index) subset.geometry = index
     if (items && isBatched(object)) {
       const ids = this.listMembers(items)
@@ -78,22 +66,6 @@ export class SubsetBuffers {
     Object.assign(this.carrier, { attributes: {}, index: null })
     this.memberIds?.dispose()
     this.memberIds = undefined
-  }
-
-  private indexFor(
-    draw: Draw,
-    turnCorners: boolean,
-  ): Pick<BufferGeometry, 'index' | 'drawRange'> | undefined {
-    const { geometry, faces } = draw
-    if (!faces && !turnCorners) return undefined
-    const [start, end] = faces ? [0, faces.length * 3] : drawnRange(geometry)
-    const turn = turnCorners ? turnedElement(draw) : (element: number): number => element
-    const index = this.reserve('index', Uint32Array, 1, end)
-    for (let at = start; at < end; at++) {
-      const element = turn(faces ? faces[Math.floor(at / 3)] * 3 + (at % 3) : at)
-      index.array[at] = geometry.index ? geometry.index.getX(element) : element
-    }
-    return { index, drawRange: { start, count: end - start } }
   }
 
   /** WebGL2 has no base instance, so survivors are copied together, and carry their old numbers. */

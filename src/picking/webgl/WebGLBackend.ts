@@ -6,6 +6,7 @@ import type { Steps } from '../../tasks/steps.ts'
 import { PickError } from '../../units/PickError.ts'
 import type { RendererFacts } from '../candidates/RendererFacts.ts'
 import { readLedger } from '../gpu/readLedger.ts'
+import { LARGEST_LEDGER } from '../gpu/targets.ts'
 import type {
   BackendFactory,
   GpuBackend,
@@ -26,8 +27,6 @@ import { compiledState } from '../../webgl/threeInternals.ts'
 import { watchFrames, type FrameWatch } from './watchFrames.ts'
 import { WebGLHighlightPainter } from './WebGLHighlightPainter.ts'
 
-/** 64 MB. */
-const LARGEST_LEDGER = 2 ** 22
 /** Earlier releases sort their draws wrongly under a reversed depth buffer, and turn polygon offsets round. */
 const OLDEST_FOR_REVERSED_DEPTH = 187
 

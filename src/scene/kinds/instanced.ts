@@ -45,6 +45,20 @@ export const instancedGeometry: ObjectKind = {
   showsItem: (object, item) => item < countInstances(object),
 }
 
+/** WebGPURenderer draws any object `count` times. */
+export const copiesOf = (object: Drawn): number => (object as { count?: number }).count ?? 1
+
+/** Only its shader knows where its copies are. */
+export const copiedObject: ObjectKind = {
+  ...SINGLE_ITEM,
+  idField: 'instanceId',
+  itemCount: copiesOf,
+  itemCapacity: copiesOf,
+  showsItem: (object, item) => item < copiesOf(object),
+}
+
+export const copiedSprite: ObjectKind = { ...copiedObject, shape: 'sprite' }
+
 /** three's, three-stdlib's and drei's fat lines have one instance for each segment. */
 export function isFatLine({ geometry }: Drawn): boolean {
   return (

@@ -2,7 +2,15 @@ import type { InstancedMesh, Material } from 'three'
 import { partOf } from '../../units/part.ts'
 import { hasInstances, isBatched, isLine, isPoints, isSprite, isWireframe, type Drawn } from '../drawn.ts'
 import { batchedMesh } from './batched.ts'
-import { fatLine, instancedGeometry, instancedMesh, isFatLine } from './instanced.ts'
+import {
+  copiedObject,
+  copiedSprite,
+  copiesOf,
+  fatLine,
+  instancedGeometry,
+  instancedMesh,
+  isFatLine,
+} from './instanced.ts'
 import { libraryKindOf } from './libraries.ts'
 import type { ObjectKind } from './ObjectKind.ts'
 import { part } from './part.ts'
@@ -13,6 +21,7 @@ function threeKindOf(object: Drawn): ObjectKind {
   if (isBatched(object)) return batchedMesh
   if ((object as InstancedMesh).isInstancedMesh) return instancedMesh
   if (hasInstances(object.geometry)) return isFatLine(object) ? fatLine : instancedGeometry
+  if (copiesOf(object) > 1) return isSprite(object) ? copiedSprite : copiedObject
   if (isSprite(object)) return sprite
   return isPoints(object) ? points : meshOrLine
 }
