@@ -79,6 +79,16 @@ export function batchDrawList(
   }
 }
 
+/** The fields that make a BatchedMesh draw one member with the first `count` entries of another index. */
+export function memberDrawList(ids: DataTexture, count: number): object {
+  return {
+    _multiDrawStarts: Int32Array.of(0),
+    _multiDrawCounts: Int32Array.of(count),
+    _multiDrawCount: 1,
+    _indirectTexture: ids,
+  }
+}
+
 /** three remembers the length of the first instanced attribute it draws, and never draws more instances. */
 export function instanceCap(geometry: BufferGeometry): { _maxInstanceCount?: number } {
   return geometry as { _maxInstanceCount?: number }

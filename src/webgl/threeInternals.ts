@@ -1,5 +1,5 @@
 // Every use of WebGLRenderer's private parts. Check this file against three's source when the peer range moves.
-import type { Camera, IUniform, Material, Object3D, RenderItem, Texture, WebGLRenderer } from 'three'
+import type { Camera, IUniform, Material, Object3D, RenderItem, Texture, Vector4, WebGLRenderer } from 'three'
 
 interface Compiled {
   /** The uniform objects that the renderer uploads. */
@@ -79,4 +79,11 @@ export function isStateStale(renderer: WebGLRenderer): boolean {
   const gl = renderer.getContext()
   const program = gl.getParameter(gl.CURRENT_PROGRAM) as WebGLProgram | null
   return program === null || renderer.state.useProgram(program)
+}
+
+const ITSELF = { copy: (source: Vector4): Vector4 => source } as Vector4
+
+/** Sets the viewport in device pixels until the next target is bound, as the renderer does for each eye. */
+export function setCurrentViewport(renderer: WebGLRenderer, viewport: Vector4): void {
+  renderer.state.viewport(renderer.getCurrentViewport(ITSELF).copy(viewport))
 }

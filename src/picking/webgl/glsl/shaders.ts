@@ -177,7 +177,7 @@ void main() {
   uint mark = pickDraw.w > 0u ? (texelFetch(pickFound, at, 0).x >> ((id & 15u) * 2u)) & 3u : 0u;
 
   #ifdef PICK_HIGHLIGHT
-  if (mark != ${MARKED}u) discard;
+  if (pickDraw.w > 0u && mark != ${MARKED}u) discard;
   pickOut = pickColor;
   #else
   // What was found makes way for what lies behind, unless it covers that. What was refused always does.
