@@ -1,4 +1,5 @@
 export type * from './picking/Picker.ts'
+export { getFace, type Face, type FaceOptions } from './picking/shape/getFace.ts'
 export { createPicker } from './picking/webgl/index.ts'
 export * from './raycast/index.ts'
 export * from './terrain/heightmap/index.ts'

@@ -7,6 +7,7 @@ const CORE = [
   'createPicker',
   'createTerrain',
   'encodeHeightmap',
+  'getFace',
   'interpolateAttribute',
   'loadHeightmap',
   'PickError',
