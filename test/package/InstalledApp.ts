@@ -1,10 +1,10 @@
 import { exec, spawn } from 'node:child_process'
-import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { onTestFinished } from 'vitest'
-import manifest from '../../package.json'
 
-const TOOLS = ['vite', 'three-mesh-bvh', '@types/react', '@types/react-dom', '@types/three']
+export const MODES = ['dev', 'production'] as const
+type Mode = (typeof MODES)[number]
 
 /** A user's shell: with none of the settings that npm and Vitest pass to their children. */
 const env = {
@@ -14,6 +14,7 @@ const env = {
     ),
   ),
   NO_COLOR: '1',
+  NEXT_TELEMETRY_DISABLED: '1',
 }
 
 /** Resolves to what the command prints, or rejects with it. */
@@ -25,47 +26,63 @@ export function run(command: string, cwd = '.'): Promise<string> {
   })
 }
 
-const lockedVersion = (name) => JSON.parse(readFileSync(`node_modules/${name}/package.json`, 'utf8')).version
+/** `name@version` for each package, in the version that this project is tested with. */
+export const locked = (...names: string[]): string[] =>
+  names.map(
+    (name) => `${name}@${JSON.parse(readFileSync(`node_modules/${name}/package.json`, 'utf8')).version}`,
+  )
 
-/** A copy of the small Vite app beside this file, with the package installed as a user would. */
+/** A small app outside the checkout, into which packages are installed as a user would. */
 export class InstalledApp {
-  constructor(readonly folder: string) {}
+  constructor(readonly folder: string) {
+    this.write('package.json', JSON.stringify({ private: true, type: 'module' }))
+  }
 
-  /** `source` is whatever npm takes in place of a version. */
-  async install(source: string) {
-    cpSync('test/package/app', this.folder, { recursive: true })
-    const others = [...Object.keys(manifest.peerDependencies), ...TOOLS].map((name) => [
-      name,
-      lockedVersion(name),
-    ])
-    const dependencies = { ...Object.fromEntries(others), [manifest.name]: source }
-    this.write('package.json', JSON.stringify({ private: true, type: 'module', dependencies }))
-    await this.run('npm install --prefer-offline --no-audit --no-fund')
+  /** Takes whatever `npm install` does. */
+  install(...packages: string[]) {
+    return this.run(`npm install --prefer-offline --no-audit --no-fund "${packages.join('" "')}"`)
+  }
+
+  /** Lays the files of a folder beside this one over the app. */
+  copy(template: string) {
+    cpSync(join('test/package', template), this.folder, { recursive: true })
   }
 
   run(command: string) {
     return run(command, this.folder)
   }
 
+  has(file: string) {
+    return existsSync(join(this.folder, file))
+  }
+
   write(file: string, content: string | Uint8Array) {
+    mkdirSync(dirname(join(this.folder, file)), { recursive: true })
     writeFileSync(join(this.folder, file), content)
   }
 
-  /** Resolves to the text of every script of a production build. */
-  async build() {
-    await this.run('npx vite build')
+  /** Resolves to the text of every script of Vite's production build. */
+  async build(flags = '') {
+    await this.run(`npx vite build ${flags}`)
     const assets = join(this.folder, 'dist/assets')
     return readdirSync(assets).map((name) => readFileSync(join(assets, name), 'utf8'))
   }
 
-  /** Resolves to the address of a server, which stops when the test ends. */
-  async serve(mode: 'dev' | 'production'): Promise<string> {
+  /** Resolves to the address of a Vite server, which stops when the test ends. */
+  async serveWithVite(mode: Mode): Promise<string> {
     if (mode === 'production') await this.build()
-    const vite = ['node_modules/vite/bin/vite.js', mode === 'dev' ? 'dev' : 'preview']
-    const server = spawn(process.execPath, [...vite, '--host=127.0.0.1', '--port=0'], {
-      cwd: this.folder,
-      env,
-    })
+    const command = mode === 'dev' ? 'dev' : 'preview'
+    return this.serve('node_modules/vite/bin/vite.js', command, '--host=127.0.0.1', '--port=0')
+  }
+
+  async serveWithNext(mode: Mode): Promise<string> {
+    if (mode === 'production') await this.run('npx next build')
+    const command = mode === 'dev' ? 'dev' : 'start'
+    return this.serve('node_modules/next/dist/bin/next', command, '--hostname=127.0.0.1', '--port=0')
+  }
+
+  private serve(...command: string[]): Promise<string> {
+    const server = spawn(process.execPath, command, { cwd: this.folder, env })
     const stopped = new Promise((resolve) => server.on('exit', resolve))
     onTestFinished(async () => {
       server.kill()
@@ -75,8 +92,8 @@ export class InstalledApp {
     server.stderr.on('data', (text) => (log += text))
     return new Promise((resolve, reject) => {
       server.stdout.on('data', (text) => {
-        const address = /http:\/\/127\.0\.0\.1:\d+\//.exec((log += text))
-        if (address) resolve(address[0])
+        const address = /http:\/\/127\.0\.0\.1:\d+(?=\D)/.exec((log += text))
+        if (address) resolve(`${address[0]}/`)
       })
       void stopped.then(() => reject(new Error(log)))
     })

@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs'
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
@@ -6,15 +6,18 @@ import { gzipSync } from 'node:zlib'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import manifest from '../../package.json'
 import { copyWorkingTree } from '../../scripts/workingTree.ts'
-import { examplesIn } from '../docs/pages.ts'
-import { writePng } from '../terrain/heightmap/writePng.ts'
-import { writeTiff } from '../terrain/heightmap/writeTiff.ts'
-import { InstalledApp, run } from './InstalledApp.ts'
-import { clickUntil, colourAside, openPage } from './visit.ts'
+import { examplesIn, PAGES } from '../docs/pages.ts'
+import { addHeightmaps, expectMainJob, expectReadmeExample } from './jobs.ts'
+import { InstalledApp, locked, MODES, run } from './InstalledApp.ts'
 
 const outside = mkdtempSync(join(tmpdir(), 'pickable-scene-'))
 const tarball = join(outside, `${manifest.name}-${manifest.version}.tgz`)
-const MODES = ['dev', 'production'] as const
+
+const THREE = locked('three', '@types/three')
+const REACT = locked('react', 'react-dom', '@react-three/fiber', '@types/react', '@types/react-dom')
+const NEXT = ['next@16.5.3', 'typescript@5', ...locked('@types/node')]
+
+const README_EXAMPLE = examplesIn(PAGES['README.md'])[0].code
 
 beforeAll(() => run(`npm pack --pack-destination "${outside}"`))
 afterAll(() => rmSync(outside, { recursive: true }))
@@ -27,59 +30,112 @@ async function gitUrl() {
   return `git+${pathToFileURL(repository).href}`
 }
 
-async function addHeightmaps(app) {
-  const level = (width, height, value) => ({ width, height, samples: Array(width * height).fill(value) })
-  mkdirSync(join(app.folder, 'public'))
-  app.write('public/level.png', await writePng({ ...level(32, 32, 0x8000), depth: 16 }))
-  app.write('public/small.tif', await writeTiff({ ...level(32, 32, 1), type: 'Int16', deflate: true }))
-  // One strip that is too large to inflate on the page's thread.
-  app.write('public/large.tif', await writeTiff({ ...level(600, 600, 2), type: 'Float64', deflate: true }))
-}
+/** Installs the package into `app` with three alone, and then beside React. */
+function worksWhenInstalled(app, source, modes) {
+  const expectToTypeCheck = async () => expect(await run(`npx tsc -p "${app.folder}"`)).toBe('')
 
-const APP = readFileSync('test/package/app/src/App.tsx')
+  async function expectInNode(entry, name) {
+    app.write('entry.js', `import { ${name} } from '${entry}'\nconsole.log(typeof ${name})`)
+    expect(await app.run('node entry.js')).toBe('function\n')
+  }
 
-function worksWhenInstalled(app) {
-  test.each(MODES)('deep-picks, and draws terrains from PNG and GeoTIFF, in %s', async (mode) => {
-    app.write('src/App.tsx', APP)
-    const site = await app.serve(mode)
-    const page = await openPage(site)
-    const workers = []
-    page.on('worker', (worker) => workers.push(worker))
-    for (const [file, altitude] of Object.entries({ 'level.png': 5, 'small.tif': 10, 'large.tif': 20 })) {
-      await page.goto(`${site}?${file}`)
-      await clickUntil(page, `upper, lower, grass at ${altitude}.0`)
-      const [red, green, blue] = await colourAside(page)
-      expect(green).toBeGreaterThan(2 * Math.max(red, blue, 20))
-      expect(workers).toHaveLength(file === 'large.tif' ? 1 : 0)
-    }
+  describe('with three alone', () => {
+    beforeAll(async () => {
+      await app.install(await source(), ...THREE, ...locked('vite'))
+      app.copy('core')
+      await addHeightmaps(app)
+    })
+
+    test('React is not installed', () => {
+      expect(
+        ['react', 'react-dom', '@react-three'].filter((name) => app.has(`node_modules/${name}`)),
+      ).toEqual([])
+    })
+    test.each(modes)('/core picks, and draws terrains, in %s', async (mode) =>
+      expectMainJob(await app.serveWithVite(mode)),
+    )
+    test('/core imports in Node', () => expectInNode('pickable-scene/core', 'createPicker'))
+    test('the app type-checks', expectToTypeCheck)
   })
 
-  test('both entries import in Node', async () => {
-    const script = `Promise.all([import('pickable-scene'), import('pickable-scene/core')])
-      .then(([main, core]) => console.log(typeof main.PickableScene, typeof core.createPicker))`
-    app.write('entries.js', script)
-    expect(await app.run('node entries.js')).toBe('function function\n')
-  })
+  describe('beside React', () => {
+    beforeAll(async () => {
+      await app.install(...REACT)
+      app.copy('react')
+    })
 
-  test('the app type-checks', async () => {
-    app.write('src/App.tsx', APP)
-    expect(await run(`npx tsc -p "${app.folder}"`)).toBe('')
+    test('drei is not installed', () => expect(app.has('node_modules/@react-three/drei')).toBe(false))
+    test.each(modes)('the main entry picks, and draws terrains, in %s', async (mode) =>
+      expectMainJob(await app.serveWithVite(mode)),
+    )
+    test('the main entry imports in Node', () => expectInNode('pickable-scene', 'PickableScene'))
+    test('the app type-checks', expectToTypeCheck)
   })
 }
 
 describe('the tarball', () => {
   test('passes publint', () => run(`npx publint run "${tarball}" --strict`))
   test('passes attw', () => run(`npx attw "${tarball}" --profile esm-only --no-definitely-typed`))
+  test('installs beside React 18, for /core', () =>
+    new InstalledApp(join(outside, 'react-18')).install(tarball, 'react@18', 'react-dom@18', ...THREE))
 })
 
-describe('installed from the tarball', () => {
-  const app = new InstalledApp(join(outside, 'from-tarball'))
+describe('from a git URL', () => {
+  worksWhenInstalled(new InstalledApp(join(outside, 'from-git')), gitUrl, ['production'])
+})
+
+describe('from the tarball', () => {
+  worksWhenInstalled(new InstalledApp(join(outside, 'from-tarball')), () => tarball, MODES)
+})
+
+describe('in a Vite app', () => {
+  const app = new InstalledApp(join(outside, 'vite'))
   beforeAll(async () => {
-    await app.install(`file:${tarball}`)
-    await addHeightmaps(app)
+    await app.install(tarball, ...THREE, ...REACT, ...locked('vite'))
+    app.copy('react')
   })
 
-  worksWhenInstalled(app)
+  function bundleOf(name, flags = '') {
+    app.write('src/App.tsx', readFileSync(`test/package/size/${name}.tsx`))
+    return app.build(flags)
+  }
+
+  test.each(MODES)("the README's first example runs as written, in %s", async (mode) => {
+    app.write('src/App.tsx', README_EXAMPLE)
+    await expectReadmeExample(await app.serveWithVite(mode))
+  })
+
+  test('<PickableScene> and useDeepPick add at most 55 kB gzipped to a plain Canvas', async () => {
+    const kB = async (name) =>
+      (await bundleOf(name)).reduce((sum, script) => sum + gzipSync(script).length / 1000, 0)
+    const added = (await kB('Picks')) - (await kB('Plain'))
+    console.log(`Picking adds ${added.toFixed(1)} kB gzipped.`)
+    expect(added).toBeLessThanOrEqual(55)
+  })
+
+  test('they bring along none of the tools that the app does not import', async () => {
+    const bundle = (await bundleOf('Picks', '--minify=false')).join('\n')
+    app.write('exports.js', "console.log(Object.keys(await import('pickable-scene')).join())")
+    const exported = (await app.run('node exports.js')).trim().split(',')
+    const bundled = exported.filter((name) =>
+      new RegExp(`\\b(function\\*?|class|var|const) ${name}\\b`).test(bundle),
+    )
+    expect(bundled).toEqual(expect.arrayContaining(['PickableScene', 'useDeepPick']))
+    const madeOf = ['PickableScene', 'useDeepPick', 'Picking', 'PickError', 'createPicker', 'raycastAll']
+    expect(bundled.filter((name) => !madeOf.includes(name))).toEqual([])
+    expect(bundle).not.toMatch(/dist\/terrain\/|geotiff|proj4/)
+  })
+})
+
+describe("in Next.js's App Router", () => {
+  const app = new InstalledApp(join(outside, 'next'))
+  beforeAll(async () => {
+    await app.install(tarball, ...THREE, ...REACT, ...NEXT)
+    app.copy('next')
+    app.write('app/page.tsx', README_EXAMPLE)
+    app.write('app/terrain/page.tsx', readFileSync('test/package/react/src/App.tsx'))
+    await addHeightmaps(app)
+  })
 
   test("the React entry begins with 'use client', and names each export as Next.js demands", () => {
     const entry = readFileSync(join(app.folder, 'node_modules/pickable-scene/dist/index.js'), 'utf8')
@@ -87,34 +143,12 @@ describe('installed from the tarball', () => {
     expect(entry).not.toMatch(/^export \*/m)
   })
 
-  test.each(MODES)("the README's first example runs as written, in %s", async (mode) => {
-    app.write('src/App.tsx', examplesIn('README.md')[0].code)
-    const site = await app.serve(mode)
-    const page = await openPage(site)
-    await page.goto(site)
-    await clickUntil(page, 'red, green, blue')
-  })
-
-  test('an app that only picks gains at most 30 kB gzipped beyond three-mesh-bvh', async () => {
-    const kB = {}
-    for (const name of ['Plain', 'WithBvh', 'Picks']) {
-      const source = readFileSync(`test/package/size/${name}.tsx`)
-      app.write(`src/${name}.tsx`, source)
-      app.write('src/App.tsx', source)
-      kB[name] = (await app.build()).reduce((sum, script) => sum + gzipSync(script).length / 1000, 0)
-    }
-    const [ours, bvh] = [kB.Picks - kB.Plain, kB.WithBvh - kB.Plain]
-    console.log(`Picking adds ${ours.toFixed(1)} kB gzipped, and three-mesh-bvh alone ${bvh.toFixed(1)} kB.`)
-    expect(ours - bvh).toBeLessThanOrEqual(30)
-  })
-})
-
-describe('installed from a git URL', () => {
-  const app = new InstalledApp(join(outside, 'from-git'))
-  beforeAll(async () => {
-    await app.install(await gitUrl())
-    await addHeightmaps(app)
-  })
-
-  worksWhenInstalled(app)
+  test.each(MODES)(
+    "the README's example runs, and heightmaps load under the docs' policy, in %s",
+    async (mode) => {
+      const site = await app.serveWithNext(mode)
+      await expectReadmeExample(site)
+      await expectMainJob(site, 'terrain')
+    },
+  )
 })

@@ -4,8 +4,6 @@ const FOREIGN_WARNINGS = [
   /THREE\.Clock: This module has been deprecated/,
   // Software renderers lack this extension.
   /KHR_parallel_shader_compile extension not supported/,
-  // three, in the test that lowers the device's limit.
-  /Image in DataTexture is too big \(1024x1\)/,
   // three, in the test of a bad palette.
   /THREE\.Color: Unknown color forest/,
 ]

@@ -1,3 +1,5 @@
+'use client'
+
 import { PickableScene, PickProvider, SplatTerrain, useDeepPick } from 'pickable-scene'
 
 function HitList() {
@@ -8,19 +10,26 @@ function HitList() {
   return <output style={{ position: 'fixed', top: 0 }}>{names.join(', ')}</output>
 }
 
-/** Two small boxes over a terrain, seen from above. The page's query names the heightmap. */
+/** The page's query names the heightmap. */
+function Ground() {
+  return (
+    <SplatTerrain
+      heightmap={location.search.slice(1)}
+      size={[200, 200]}
+      heightScale={10}
+      textures={{ grass: { color: 'green' } }}
+      biomes={{ 0: { altitude: [{ texture: 'grass' }] } }}
+    />
+  )
+}
+
+/** Two small boxes over a terrain, seen from above. */
 export default function App() {
   return (
     <PickProvider>
-      <PickableScene camera={{ position: [0, 100, 0] }} gl={{ preserveDrawingBuffer: true }}>
+      <PickableScene camera={{ position: [0, 100, 0] }} style={{ height: '100vh' }}>
         <ambientLight intensity={3} />
-        <SplatTerrain
-          heightmap={location.search.slice(1)}
-          size={[200, 200]}
-          heightScale={10}
-          textures={{ grass: { color: 'green' } }}
-          biomes={{ 0: { altitude: [{ texture: 'grass' }] } }}
-        />
+        <Ground />
         {['lower', 'upper'].map((name, level) => (
           <mesh key={name} name={name} position-y={30 + level * 20}>
             <boxGeometry args={[8, 8, 8]} />
