@@ -1,5 +1,6 @@
 import type { Intersection, Material, Object3D, Plane, Raycaster, Vector3 } from 'three'
 import { clippersOf, isClipped } from '../scene/clipping.ts'
+import { compareInScene } from '../scene/sceneOrder.ts'
 import type { Span } from '../spatial/LocalRay.ts'
 
 export type Goal = 'all' | 'nearest' | 'any'
@@ -9,17 +10,30 @@ export interface Crossing extends Intersection {
   worldNormal?: Vector3
 }
 
+/** An object's turn in the walk. */
+export interface Turn {
+  object: Object3D
+  rank: number
+  /** Within one rigid model, ranks follow the ray and not the scene graph. */
+  searchedModel: Object3D | undefined
+}
+
 interface Found {
   hit: Crossing
-  /** The place of the object in the walk. */
-  rank: number
+  turn: Turn
+}
+
+function byTurn(a: Turn, b: Turn): number {
+  if (a === b) return 0
+  const inOneModel = a.searchedModel !== undefined && a.searchedModel === b.searchedModel
+  return (inOneModel && compareInScene(a.object, b.object)) || a.rank - b.rank
 }
 
 /** At equal distances, the order in which three's Raycaster would have come upon them. */
-function byDistance({ hit: a, rank: first }: Found, { hit: b, rank: second }: Found): number {
+function byDistance({ hit: a, turn: first }: Found, { hit: b, turn: second }: Found): number {
   return (
     a.distance - b.distance ||
-    first - second ||
+    byTurn(first, second) ||
     (a.instanceId ?? a.batchId ?? 0) - (b.instanceId ?? b.batchId ?? 0) ||
     (a.faceIndex ?? a.index ?? 0) - (b.faceIndex ?? b.index ?? 0)
   )
@@ -36,8 +50,8 @@ export class RaySearch {
   readonly span: Span
   /** True once nothing further could change the answer. */
   done = false
-  /** The place in the walk of the object now being tested. */
-  rank = 0
+  /** Of the object now being tested. */
+  turn!: Turn
   private readonly found: Found[] = []
 
   constructor(raycaster: Raycaster, goal: Goal, clipping: RaySearch['clipping'], includeHidden: boolean) {
@@ -61,7 +75,7 @@ export class RaySearch {
     if (!(distance >= this.span.near && distance <= this.span.far)) return false
     if (this.clipping && isClipped(point, clippersOf(object, material, this.clipping))) return false
     if (this.goal === 'any') return (this.done = true)
-    const found = { hit: describe(), rank: this.rank }
+    const found = { hit: describe(), turn: this.turn }
     if (this.goal === 'all' || this.found.length === 0) this.found.push(found)
     else if (byDistance(found, this.found[0]) < 0) this.found[0] = found
     if (this.goal === 'nearest') this.span.far = distance

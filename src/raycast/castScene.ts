@@ -3,6 +3,7 @@ import { BatchedMesh, InstancedMesh, Line, LOD, Mesh, Object3D, Points, SkinnedM
 import { isShapeOnGpuOnly } from '../scene/attributes.ts'
 import { cachedSphere, isDrawn } from '../scene/drawn.ts'
 import { kindOf } from '../scene/kinds/kindOf.ts'
+import { searchAlongRay } from '../scene/rigid/searches.ts'
 import { walkObjects, type Standing } from '../scene/walkScene.ts'
 import { boundsOf } from '../spatial/bounds.ts'
 import { Planes } from '../spatial/Planes.ts'
@@ -12,16 +13,14 @@ import { pickOption } from '../units/pickOptions.ts'
 import { castInstances, castMembers, castMesh } from './meshes.ts'
 import { castOwn } from './ownRaycast.ts'
 import { castLine, castPoints, localThreshold } from './pointsAndLines.ts'
-import type { RaySearch } from './RaySearch.ts'
+import type { RaySearch, Turn } from './RaySearch.ts'
 
 type Cast = (search: RaySearch, object: never, seesHidden: boolean) => void
 
 /** An object that the ray may meet, no nearer than `entry`. */
-interface Candidate {
-  object: Drawable
+interface Candidate extends Turn {
   cast: Cast
   seesHidden: boolean
-  rank: number
   entry: number
 }
 
@@ -64,6 +63,12 @@ function entryIntoSphere(search: RaySearch, object: Drawable, cast: Cast): numbe
   return sphere.distanceToPoint(ray.origin)
 }
 
+function castOne(search: RaySearch, candidate: Candidate): void {
+  if (search.done || candidate.entry > search.span.far) return
+  search.turn = candidate
+  candidate.cast(search, candidate.object as never, candidate.seesHidden)
+}
+
 export function castScene(
   search: RaySearch,
   roots: readonly Object3D[],
@@ -80,14 +85,14 @@ export function castScene(
     !(isDrawn(object) && kindOf(object).standsFor?.(object)) && (!filter || filter(object))
 
   /** Returns whether to go on to the object's children. */
-  function visit(object: Object3D, { disabled, hitArea }: Standing): boolean {
+  function visit(object: Object3D, { disabled, hitArea, searchedModel }: Standing): boolean {
     if (disabled || object.raycast === Object3D.prototype.raycast) return true
     if (object.raycast === LOD.prototype.raycast) return true
     const seesHidden = includeHidden || hitArea
     const cast = castFor(object)
     if (!cast) {
       if (!passes(object)) return true
-      search.rank = ++rank
+      search.turn = { object, rank: ++rank, searchedModel }
       return castOwn(search, object, seesHidden, (other) => !pickOption(other, 'disabled') && passes(other))
     }
     const drawable = object as Drawable
@@ -98,16 +103,11 @@ export function castScene(
       ? entryInto(search, planes, drawable, cast)
       : entryIntoSphere(search, drawable, cast)
     if (entry > span.far || entry === Infinity || !passes(object)) return true
-    search.rank = ++rank
-    if (search.goal === 'any' && isReadable) cast(search, object as never, seesHidden)
-    else
-      candidates.push({
-        object: drawable,
-        cast: isReadable ? cast : refuseUnreadable,
-        seesHidden,
-        rank,
-        entry,
-      })
+    const test = isReadable ? cast : refuseUnreadable
+    const candidate = { object, rank: ++rank, searchedModel, cast: test, seesHidden, entry }
+    // A rigid model is searched from near to far, so a hit in it spares the rest of the search.
+    if (isReadable && (search.goal === 'any' || searchedModel)) castOne(search, candidate)
+    else candidates.push(candidate)
     return true
   }
 
@@ -116,15 +116,12 @@ export function castScene(
     camera: raycaster.camera,
     viewpoint: span.ray.origin,
     volume: planes,
+    searchRigid: searchAlongRay(search),
     includeHidden,
     recursive,
     visit,
     isDone: () => search.done,
   })
   if (search.goal === 'nearest') candidates.sort((a, b) => a.entry - b.entry)
-  for (const { object, cast, seesHidden, rank, entry } of candidates) {
-    if (search.done || entry > span.far) continue
-    search.rank = rank
-    cast(search, object as never, seesHidden)
-  }
+  for (const candidate of candidates) castOne(search, candidate)
 }

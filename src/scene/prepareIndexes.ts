@@ -8,6 +8,7 @@ import { instancesOf, membersOf } from '../spatial/Placements.ts'
 import { drawnRange, memberPrimitives, primitivesOf } from '../spatial/Primitives.ts'
 import { batchRanges } from '../spatial/threeInternals.ts'
 import { verticesOf } from '../spatial/Vertices.ts'
+import { rigidModelOf, type RigidModel } from './rigid/RigidModel.ts'
 
 function* jobsOf(object: Drawable): Generator<Job> {
   const { geometry } = object
@@ -30,10 +31,14 @@ function* jobsOf(object: Drawable): Generator<Job> {
 
 function* jobsBelow(root: Object3D): Generator<Job> {
   const objects: Drawable[] = []
+  const models: RigidModel[] = []
   root.traverse((object) => {
+    const model = rigidModelOf(object)
+    if (model) models.push(model)
     const { geometry } = object as Drawable
     if (geometry?.isBufferGeometry && !partOf(object)) objects.push(object as Drawable)
   })
+  for (const model of models) yield* model.jobs()
   for (const object of objects) if (!pickOption(object, 'disabled')) yield* jobsOf(object)
 }
 

@@ -4,6 +4,9 @@ import type { Planes } from '../spatial/Planes.ts'
 import { skipMisses } from '../spatial/skipMisses.ts'
 import { ownPickOptions } from '../units/pickOptions.ts'
 import { activeLevels } from './lod.ts'
+import { rigidModelOf } from './rigid/RigidModel.ts'
+import type { RigidSearch } from './rigid/searches.ts'
+import { placeOf } from './sceneOrder.ts'
 
 /** What holds for an object, given its own settings and those above it. */
 export interface Standing {
@@ -15,6 +18,8 @@ export interface Standing {
   readonly boundsPadding: number
   /** The `renderOrder` of the nearest group, by which three sorts first. */
   readonly groupOrder: number
+  /** The outermost rigid model whose search led here. A ray comes upon its objects in an order of its own. */
+  readonly searchedModel: Object3D | undefined
 }
 
 /** Who looks at the scene. */
@@ -30,6 +35,8 @@ export interface SceneVisitor extends Viewer {
   volume?: Planes
   /** Given where shaders and hooks count: whether a material draws nothing beyond its geometry's triangles. */
   keepsToGeometry?: (material: Mesh['material']) => boolean
+  /** Chooses what to visit of a rigid model. Default: it is walked like anything else. */
+  searchRigid?: RigidSearch
   /** Also visit what is hidden and no hit area. Default false. */
   includeHidden?: boolean
   /** Default true. */
@@ -46,6 +53,7 @@ const UNSET: Standing = {
   hitArea: false,
   boundsPadding: Infinity,
   groupOrder: 0,
+  searchedModel: undefined,
 }
 
 /** Most objects change nothing, and share the standing of their parent. */
@@ -60,6 +68,7 @@ function inherit(object: Object3D, above: Standing, visible: boolean, layers: La
     hitArea: own?.hitArea ?? above.hitArea,
     boundsPadding: own?.boundsPadding ?? above.boundsPadding,
     groupOrder,
+    searchedModel: above.searchedModel,
   }
 }
 
@@ -76,13 +85,42 @@ export function standingOf(object: Object3D | null, viewer: Viewer): Standing {
   return inherit(object, standingOf(object.parent, viewer), visible, viewer.layers)
 }
 
-function walk(object: Object3D, above: Standing, visible: boolean, visitor: SceneVisitor): void {
+/** Visits the object if it counts. Returns its standing, or null where its children are to be left out. */
+function enter(object: Object3D, above: Standing, visible: boolean, visitor: SceneVisitor): Standing | null {
   const standing = inherit(object, above, visible, visitor.layers)
   const counts = standing.shown || standing.hitArea || visitor.includeHidden
-  if (counts && object.layers.test(visitor.layers) && visitor.visit(object, standing) === false) return
+  const isRefused = counts && object.layers.test(visitor.layers) && visitor.visit(object, standing) === false
   // Hidden branches are walked too: a hit area may lie anywhere in them.
-  if ((object as LOD).isLOD) walkLevels(object as LOD, standing, visitor)
-  else if (visitor.recursive !== false) walkChildren(object.children, standing, visitor)
+  return isRefused ? null : standing
+}
+
+function walk(object: Object3D, above: Standing, visible: boolean, visitor: SceneVisitor): void {
+  const standing = enter(object, above, visible, visitor)
+  if (!standing || object.children.length === 0) return
+  if ((object as LOD).isLOD) return walkLevels(object as LOD, standing, visitor)
+  if (visitor.recursive === false || walkRigid(object, standing, visitor)) return
+  walkChildren(object.children, standing, visitor)
+}
+
+/** Visits what a search of a rigid model reaches, each after its ancestors. False where no search was made. */
+function walkRigid(root: Object3D, ofRoot: Standing, visitor: SceneVisitor): boolean {
+  const model = visitor.searchRigid && rigidModelOf(root)
+  if (!model?.catchUp(ofRoot.boundsPadding)) return false
+  const entered = new Map<Object3D, Standing | null>()
+  const withinModel = { ...ofRoot, searchedModel: ofRoot.searchedModel ?? root }
+
+  const reach = (object: Object3D): Standing | null => {
+    const known = object === root ? withinModel : entered.get(object)
+    if (known !== undefined) return known
+    // An app may empty `children` by hand, which three reports to nobody.
+    const above = object.parent && placeOf(object) >= 0 ? reach(object.parent) : null
+    let standing: Standing | null = null
+    if (above && model.isBranch(object)) walk(object, above, object.visible, visitor)
+    else if (above) standing = enter(object, above, object.visible, visitor)
+    entered.set(object, standing)
+    return standing
+  }
+  return visitor.searchRigid?.(model, reach) ?? false
 }
 
 function walkChildren(children: readonly Object3D[], above: Standing, visitor: SceneVisitor): void {

@@ -10,7 +10,7 @@ export type Visit = (item: number) => boolean | void
 /** Fewer items are scanned as fast as a tree is walked. */
 export const SMALLEST_TREE = 64
 /** Milliseconds that edited data must rest before the background works on it. */
-const REST = 100
+export const REST = 100
 /** Scans in one go that pay nothing towards a tree. */
 const FREE_SCANS = 2
 /** Fitting a tree costs about this many scans. */

@@ -54,3 +54,15 @@ export function padBox(box: Box, padding: number, target: Box): Box {
 export function reachOf(box: Box): number {
   return Math.hypot(Math.max(-box[0], box[3]), Math.max(-box[1], box[4]), Math.max(-box[2], box[5]))
 }
+
+/** A bound on how far a matrix stretches a length, squared. It is exact for a rotated and scaled object. */
+export function stretchSquared(m: number[]): number {
+  const xy = Math.abs(m[0] * m[4] + m[1] * m[5] + m[2] * m[6])
+  const xz = Math.abs(m[0] * m[8] + m[1] * m[9] + m[2] * m[10])
+  const yz = Math.abs(m[4] * m[8] + m[5] * m[9] + m[6] * m[10])
+  return Math.max(
+    m[0] * m[0] + m[1] * m[1] + m[2] * m[2] + xy + xz,
+    m[4] * m[4] + m[5] * m[5] + m[6] * m[6] + xy + yz,
+    m[8] * m[8] + m[9] * m[9] + m[10] * m[10] + xz + yz,
+  )
+}

@@ -2,6 +2,7 @@
 // where that time goes: it reads as little of a mesh as it can, and finds its geometry's sphere in one flat
 // table instead of behind a WeakMap.
 import { Mesh, type BufferAttribute, type BufferGeometry, type InstancedMesh, type Object3D } from 'three'
+import { stretchSquared } from './box.ts'
 import type { Planes } from './Planes.ts'
 import { verticesOf } from './Vertices.ts'
 
@@ -43,18 +44,6 @@ function sumOfSquares(m: number[]): number {
     m[2] * m[2] +
     (m[4] * m[4] + m[5] * m[5] + m[6] * m[6]) +
     (m[8] * m[8] + m[9] * m[9] + m[10] * m[10])
-  )
-}
-
-/** A closer bound, which is exact for a rotated and scaled object. */
-function stretchSquared(m: number[]): number {
-  const xy = Math.abs(m[0] * m[4] + m[1] * m[5] + m[2] * m[6])
-  const xz = Math.abs(m[0] * m[8] + m[1] * m[9] + m[2] * m[10])
-  const yz = Math.abs(m[4] * m[8] + m[5] * m[9] + m[6] * m[10])
-  return Math.max(
-    m[0] * m[0] + m[1] * m[1] + m[2] * m[2] + xy + xz,
-    m[4] * m[4] + m[5] * m[5] + m[6] * m[6] + xy + yz,
-    m[8] * m[8] + m[9] * m[9] + m[10] * m[10] + xz + yz,
   )
 }
 

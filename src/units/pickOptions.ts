@@ -1,4 +1,5 @@
 import type { Object3D } from 'three'
+import { markMoved } from './markMoved.ts'
 import { check } from './PickError.ts'
 import type { Unit } from './unit.ts'
 
@@ -15,6 +16,12 @@ export interface ObjectPickOptions<T = unknown> {
    * the picker cull the object. Default: no promise, so an object with a custom shader is always drawn.
    */
   boundsPadding?: number
+  /**
+   * A promise that descendants keep their vertices and their place relative to this object, or that `markMoved`
+   * is called when they do not. Queries then look only at the few that they come near. The object itself may
+   * move. `false` exempts a branch of a rigid model. Default: no promise.
+   */
+  rigid?: boolean
   /**
    * The instanced attribute that holds each instance's `instanceId`, for renderers that sort or cull their own
    * instances. Default: an instance's id is its place in the draw.
@@ -33,16 +40,21 @@ const settings = new WeakMap<Object3D, ObjectPickOptions>()
 export function setPickOptions<T>(object: Object3D, options: ObjectPickOptions<T>): void {
   check('object', object, object?.isObject3D, 'an Object3D')
   check('options', options, typeof options === 'object' && options !== null, 'an object')
-  const { boundsPadding } = options
+  const { boundsPadding, rigid } = options
   const isPadding = boundsPadding === undefined || (typeof boundsPadding === 'number' && boundsPadding >= 0)
   check('boundsPadding', boundsPadding, isPadding, 'a number from 0 up')
+  check('rigid', rigid, rigid === undefined || typeof rigid === 'boolean', 'true or false')
   for (const name of ['instanceIdAttribute', 'featureIdAttribute'] as const) {
     const value = options[name]
     check(name, value, value === undefined || typeof value === 'string', 'the name of an attribute')
   }
   const before: Record<string, unknown> = { ...settings.get(object) }
   const changes = Object.entries(options).some(([name, value]) => !Object.is(value, before[name]))
-  if (changes) settings.set(object, { ...before, ...options })
+  if (!changes) return
+  const after = { ...before, ...options }
+  settings.set(object, after)
+  // A rigid model has these two built into its boxes.
+  if (after.rigid !== before.rigid || after.boundsPadding !== before.boundsPadding) markMoved(object)
 }
 
 /** What was set on this very object. It is a new object after each change, and only then. */
