@@ -1,4 +1,4 @@
-// What hovering adds to a frame, in main-thread time, beside R3F's own events on the same scene and pointer path.
+// What hovering adds to a frame's script and to the interval between frames, beside R3F's own events on the same scene and pointer path.
 import { PickableScene, useHoverPick } from 'pickable-scene'
 import type { ReactNode } from 'react'
 import { createRoot } from 'react-dom/client'
@@ -13,10 +13,10 @@ import {
   TorusKnotGeometry,
 } from 'three'
 import type { Object3D } from 'three'
-import type { Benchmark } from './measure.ts'
+import { median, type Benchmark, type Row } from './measure.ts'
 
 const [WIDTH, HEIGHT] = [480, 270]
-const [WARM_FRAMES, FRAMES] = [10, 20]
+const [ROUNDS, WARM_FRAMES, FRAMES] = [3, 3, 10]
 /** More than the promises between a pick's timer and its listener. */
 const MICROTASKS = 40
 
@@ -26,20 +26,31 @@ let busy = 0
 let waited = 0
 let reads = 0
 
-/** Counts the time spent in frame and timer callbacks, and in the promises that they settle. */
+/** Counts the time of a callback, and of the promises that it settles. */
+function counted<Argument>(callback: (argument: Argument) => void): (argument: Argument) => void {
+  async function count(argument: Argument): Promise<void> {
+    const start = performance.now()
+    callback(argument)
+    for (let i = 0; i < MICROTASKS; i++) await Promise.resolve()
+    busy += performance.now() - start
+  }
+  return (argument) => void count(argument)
+}
+
+/** Counts what runs in frames, timers and messages, which is all that picks schedule. */
 function countScheduledWork(): void {
   for (const name of ['requestAnimationFrame', 'setTimeout'] as const) {
     const schedule = window[name].bind(window) as (callback: FrameRequestCallback, delay?: number) => number
-    async function counted(callback: FrameRequestCallback, time: number): Promise<void> {
-      const start = performance.now()
-      callback(time)
-      for (let i = 0; i < MICROTASKS; i++) await Promise.resolve()
-      busy += performance.now() - start
-    }
     const wrapped = (callback: FrameRequestCallback, delay?: number): number =>
-      schedule((time) => void counted(callback, time), delay)
+      schedule(counted(callback), delay)
     Object.assign(window, { [name]: wrapped })
   }
+  Object.defineProperty(MessagePort.prototype, 'onmessage', {
+    set(this: MessagePort, listener: (event: MessageEvent) => void) {
+      this.addEventListener('message', counted(listener))
+      this.start()
+    },
+  })
 }
 
 /** Chromium reads a buffer by a round trip to its GPU process, which waits behind the frames queued there. */
@@ -91,91 +102,127 @@ interface Run {
   interval: number
 }
 
-async function run(content: ReactNode, meshEvents: 'raycast' | 'gpu', moving: boolean): Promise<Run> {
-  const container = document.body.appendChild(document.createElement('div'))
-  const root = createRoot(container)
-  const canvas = await new Promise<HTMLCanvasElement>((resolve) =>
-    root.render(
-      <PickableScene
-        meshEvents={meshEvents}
-        style={{ width: WIDTH, height: HEIGHT }}
-        camera={{ position: [0, 0, 16], fov: 50 }}
-        gl={{ antialias: false }}
-        onCreated={({ gl }) => resolve(gl.domElement)}
-      >
-        {content}
-      </PickableScene>,
-    ),
+interface Case {
+  /** What listens to the pointer. */
+  listener: 'none' | 'hook' | 'raycast' | 'gpu'
+  moving: boolean
+}
+
+const CASES = {
+  'no hover': { listener: 'none', moving: true },
+  "R3F's events": { listener: 'raycast', moving: true },
+  useHoverPick: { listener: 'hook', moving: true },
+  'GPU mesh events': { listener: 'gpu', moving: true },
+  'a still pointer': { listener: 'hook', moving: false },
+} satisfies Record<string, Case>
+
+type CaseName = keyof typeof CASES
+
+let hovered = 0
+const countHit = (hit: unknown): void => void (hovered += hit ? 1 : 0)
+
+function Hover(): null {
+  useHoverPick({ onMove: countHit })
+  return null
+}
+
+function Scene({ object, listener }: Pick<Case, 'listener'> & { object: Object3D }): ReactNode {
+  return (
+    <PickableScene
+      meshEvents={listener === 'gpu' ? 'gpu' : 'raycast'}
+      style={{ width: WIDTH, height: HEIGHT }}
+      camera={{ position: [0, 0, 16], fov: 50 }}
+      gl={{ antialias: false }}
+    >
+      <group {...((listener === 'gpu' || listener === 'raycast') && { onPointerMove: countHit })}>
+        <primitive object={object} />
+      </group>
+      {listener === 'hook' && <Hover />}
+    </PickableScene>
   )
+}
 
+/** A software renderer queues frames up, so the clock is read only when it has drawn them all. */
+function whenDrawn(canvas: HTMLCanvasElement): number {
   const gl = canvas.getContext('webgl2')!
-  /** A software renderer queues frames up, so the clock is read only when it has drawn them all. */
-  function whenDrawn(): number {
-    gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4))
-    return performance.now()
-  }
+  gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4))
+  return performance.now()
+}
 
+async function run(canvas: HTMLCanvasElement, moving: boolean): Promise<Run> {
   let first = 0
   for (let frame = -WARM_FRAMES; frame < FRAMES; frame++) {
-    if (frame === 0) [first, busy, waited, reads] = [whenDrawn(), 0, 0, 0]
+    if (frame === 0) [first, busy, waited, reads] = [whenDrawn(canvas), 0, 0, 0]
     if (moving || frame === -WARM_FRAMES) {
       // A task of its own, between frames, like real input.
       await new Promise((resume) => setTimeout(resume))
       const start = performance.now()
-      const place = { clientX: WIDTH / 2 + 3 * frame, clientY: HEIGHT / 2 - 50 }
+      const place = { clientX: WIDTH / 2 + 5 * frame, clientY: HEIGHT / 2 - 50 }
       canvas.dispatchEvent(new PointerEvent('pointermove', { ...place, bubbles: true }))
       busy += performance.now() - start
     }
     await nextFrame()
   }
-  const interval = (whenDrawn() - first) / FRAMES
-  const [work, wait, rate] = [(busy - waited) / FRAMES, waited / FRAMES, reads / FRAMES]
-  root.unmount()
-  container.remove()
-  return { work, wait, rate, interval }
+  const interval = (whenDrawn(canvas) - first) / FRAMES
+  return { work: (busy - waited) / FRAMES, wait: waited / FRAMES, rate: reads / FRAMES, interval }
 }
 
-function Hover({ onMove }: { onMove: (hit: unknown) => void }): null {
-  useHoverPick({ onMove })
-  return null
+/** The cases take turns on one canvas, so that drift falls on all alike. Returns a reader of their medians. */
+async function measure(
+  scene: string,
+  object: Object3D,
+): Promise<(name: CaseName, field: keyof Run) => number> {
+  const container = document.body.appendChild(document.createElement('div'))
+  const root = createRoot(container)
+  root.render(<Scene object={object} listener="none" />)
+  while (!container.querySelector('canvas[data-engine]')) await nextFrame()
+  const canvas = container.querySelector('canvas')!
+  const runs: [CaseName, Run][] = []
+
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const [name, { listener, moving }] of Object.entries(CASES)) {
+      root.render(<Scene object={object} listener={listener} />)
+      hovered = 0
+      runs.push([name as CaseName, await run(canvas, moving)])
+      if (listener !== 'none' && moving && hovered === 0)
+        throw new Error(`${scene}, ${name}: nothing was hovered.`)
+    }
+  }
+  root.unmount()
+  container.remove()
+  return (name, field) => median(runs.filter(([of]) => of === name).map(([, result]) => result[field]))
 }
 
 const benchmark: Benchmark = async (report) => {
   countScheduledWork()
   countReadbackWaits()
   for (const [scene, create] of Object.entries(SCENES)) {
-    const object = create()
-    let hits = 0
-    const count = (hit: unknown): void => void (hits += hit ? 1 : 0)
-    const plain = <primitive object={object} />
-    const hooked = [<group key="scene">{plain}</group>, <Hover key="hover" onMove={count} />]
-    const handled = <group onPointerMove={count}>{plain}</group>
-
-    await run(plain, 'raycast', true)
-    const idle = await run(plain, 'raycast', true)
-    const r3f = await run(handled, 'raycast', true)
-    const cases = {
-      'useHoverPick, moving': () => run(hooked, 'raycast', true),
-      'GPU mesh events, moving': () => run(handled, 'gpu', true),
-      'useHoverPick, still': () => run(hooked, 'raycast', false),
-    }
-    report({ name: `${scene}: script with no hover`, ours: idle.work })
-    for (const [name, measure] of Object.entries(cases)) {
-      hits = 0
-      const { work, wait, rate, interval } = await measure()
-      const moving = name.endsWith('moving')
-      if (moving && hits === 0) throw new Error(`${scene}, ${name}: nothing was hovered.`)
-      const peer = moving ? { name: "R3F's events", value: r3f.work } : { name: 'no hover', value: idle.work }
-      report({ name: `${scene}: script, ${name}`, ours: work, peer })
-      if (!moving) continue
-      report({ name: `${scene}: picks, ${name}`, ours: rate, unit: 'a frame' })
-      report({ name: `${scene}: readback wait, ${name}`, ours: wait })
+    const figure = await measure(scene, create())
+    const peer = (name: CaseName, field: keyof Run): Row['peer'] => ({ name, value: figure(name, field) })
+    report({
+      name: `${scene}: script, a still pointer`,
+      ours: figure('a still pointer', 'work'),
+      peer: peer('no hover', 'work'),
+    })
+    for (const name of ['useHoverPick', 'GPU mesh events'] as const) {
+      report({
+        name: `${scene}: script, ${name}`,
+        ours: figure(name, 'work'),
+        peer: peer("R3F's events", 'work'),
+      })
+      report({ name: `${scene}: picks, ${name}`, ours: figure(name, 'rate'), unit: 'a frame' })
+      report({ name: `${scene}: readback wait, ${name}`, ours: figure(name, 'wait') })
       report({
         name: `${scene}: frame interval, ${name}`,
-        ours: interval,
-        peer: { name: 'no hover', value: idle.interval },
+        ours: figure(name, 'interval'),
+        peer: peer('no hover', 'interval'),
       })
     }
+    report({
+      name: `${scene}: frame interval, R3F's events`,
+      ours: figure("R3F's events", 'interval'),
+      peer: peer('no hover', 'interval'),
+    })
   }
 }
 
