@@ -116,6 +116,9 @@ test('in a portal shown on a texture, the pointer is mapped as R3F maps it', asy
 
 test.each([
   ['scaled', { transform: 'scale(1.5)', transformOrigin: '0 0' }, [45, 45], [25, 25]],
+  ['turned', { transform: 'rotate(90deg)' }, [170, 30], [30, 30]],
+  ['mirrored', { transform: 'scaleX(-1)' }, [170, 30], [30, 30]],
+  ['zoomed', { zoom: 1.5 }, [45, 45], [25, 25]],
   ['bordered', { border: '20px solid' }, [50, 50], [30, 30]],
 ])('in a %s frame, hooks and handlers hit what is under the cursor', async (_, style, on, beside) => {
   const probe = probeOf(useAll)
@@ -139,4 +142,25 @@ test.each([
   await eventually(seen).toEqual([['small'], 'small', 1])
   await mouse.click(...beside)
   await eventually(seen).toEqual([[], undefined, 1])
+})
+
+test('under object-fit, hooks and handlers hit what is under the cursor', async () => {
+  const probe = probeOf(useAll)
+  const onClick = vi.fn()
+  await mountScene(
+    [
+      <Quad key="small" name="small" at={[30, 30]} size={20} onClick={onClick} />,
+      <probe.Probe key="probe" />,
+    ],
+    { meshEvents: 'gpu' },
+  )
+  // The picture is then 100 px square, from x = 50.
+  Object.assign(document.querySelector('canvas').style, { maxHeight: '100px', objectFit: 'contain' })
+  await mouse.click(30, 30)
+  await mouse.click(65, 15)
+  await eventually(() => [names(probe.current.hits), probe.current.hovered?.object.name]).toEqual([
+    ['small'],
+    'small',
+  ])
+  expect(onClick.mock.calls.map(([event]) => event.clientX)).toEqual([65])
 })

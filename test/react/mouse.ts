@@ -21,11 +21,13 @@ export const mouse = {
     commands.mouse([to(start), { down: button }, ...path.map(to), { up: button }]),
 }
 
-export async function withShift(input) {
-  await userEvent.keyboard('{Shift>}')
+export async function withKeys(keys, input) {
+  await userEvent.keyboard(keys.map((key) => `{${key}>}`).join(''))
   try {
     await input()
   } finally {
-    await userEvent.keyboard('{/Shift}')
+    await userEvent.keyboard(keys.map((key) => `{/${key}}`).join(''))
   }
 }
+
+export const withShift = (input) => withKeys(['Shift'], input)

@@ -12,10 +12,11 @@ export function createSuspender() {
     return () => void (shown = false)
   }
 
-  async function set(next) {
+  async function set(next, { wait = true } = {}) {
     loading?.resolve()
     loading = next
     listeners.forEach((listener) => listener())
+    if (!wait) return
     await eventually(() => shown).toBe(!next)
     await frames(2)
   }
@@ -28,5 +29,9 @@ export function createSuspender() {
     return null
   }
 
-  return { Suspender, suspend: () => set(Promise.withResolvers()), resume: () => set(undefined) }
+  return {
+    Suspender,
+    suspend: (options) => set(Promise.withResolvers(), options),
+    resume: (options) => set(undefined, options),
+  }
 }

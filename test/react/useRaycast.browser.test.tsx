@@ -1,11 +1,11 @@
 import { Canvas } from '@react-three/fiber'
-import { cleanup, render } from '@testing-library/react'
+import { render } from '@testing-library/react'
 import { useRaycast } from 'pickable-scene'
 import { Suspense, use, useEffect, useRef } from 'react'
-import { afterEach, expect, test, vi } from 'vitest'
+import { Plane, Vector3 } from 'three'
+import { expect, test, vi } from 'vitest'
 import { down, names } from '../raycast/shapes.ts'
-
-afterEach(cleanup)
+import { mountScene, probeOf } from './scene.tsx'
 
 function Quad({ name, z, ready }) {
   if (ready) use(ready)
@@ -55,4 +55,19 @@ test('queries the scene or a ref, sees what arrives after Suspense, and keeps it
   rerender(app())
   await vi.waitFor(() => expect(seen.length).toBeGreaterThan(1), 30_000)
   expect(seen.at(-1).group.nearest).toBe(group.nearest)
+})
+
+test("with clipping it obeys the renderer's planes, and it passes groupBy on", async () => {
+  const rays = probeOf(() => useRaycast())
+  const { three } = await mountScene(
+    <group name="assembly">
+      <Quad name="cut away" z={2} />
+      <Quad name="kept" z={0} />
+      <rays.Probe />
+    </group>,
+  )
+  three().gl.clippingPlanes = [new Plane(new Vector3(0, 0, -1), 1)]
+  const { nearest } = rays.current
+  expect(names([nearest(down()), nearest(down(), { clipping: true })])).toEqual(['cut away', 'kept'])
+  expect(nearest(down(), { groupBy: (object) => object.parent }).owner.name).toBe('assembly')
 })

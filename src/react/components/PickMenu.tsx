@@ -5,11 +5,11 @@ import type { PickOptions } from '../../picking/Picker.ts'
 import type { PickHit } from '../../units/hit.ts'
 import { useKeyboardCursor } from '../input/useGesture.ts'
 import { openMenu } from '../overlay/menu.ts'
-import { useScope } from '../scope/context.ts'
+import { BackendContext, useScope } from '../scope/context.ts'
 import type { PointerTarget } from '../scope/PointerTarget.ts'
 import { guard, logFailure } from '../state/failures.ts'
 import { useLatest } from '../state/useLatest.ts'
-import { Highlight } from './Highlight.tsx'
+import { HighlightWith } from './Highlight.tsx'
 
 export interface PickMenuProps<T = unknown> extends Omit<PickOptions, 'signal'> {
   /** The most rows, from 1 to 1024. Default 10. */
@@ -102,5 +102,7 @@ export function PickMenu<T = unknown>({
   }, [scope, latest])
 
   // Under a test's fake picker there is no scene to mark.
-  return useContext(context) && <Highlight of={active} color={color} />
+  const [layer, createBackend] = [useContext(context), useContext(BackendContext)]
+  if (layer === null || createBackend === null) return null
+  return <HighlightWith of={active} color={color} createBackend={createBackend} />
 }

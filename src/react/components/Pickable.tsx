@@ -11,18 +11,26 @@ export function Pickable<T = unknown>({
   disabled,
   hitArea,
   boundsPadding,
+  instanceIdAttribute,
+  featureIdAttribute,
   ref,
   ...props
 }: PickableProps<T>): ReactElement {
   const group = useRef<Group>(null!)
   const invalidate = useThree((state) => state.invalidate)
   useImperativeHandle(ref as Ref<Group>, () => group.current, [])
-  useLayoutEffect(
-    () => setPickOptions(group.current, { data, disabled, hitArea, boundsPadding }),
-    [data, disabled, hitArea, boundsPadding],
-  )
-  // Hover looks for changes after each frame, and under frameloop="demand" none would come.
-  useLayoutEffect(() => invalidate(), [invalidate, data, disabled, hitArea])
+  useLayoutEffect(() => {
+    setPickOptions(group.current, {
+      data,
+      disabled,
+      hitArea,
+      boundsPadding,
+      instanceIdAttribute,
+      featureIdAttribute,
+    })
+    // Hover looks for changes after each frame, and under frameloop="demand" none would come.
+    invalidate()
+  }, [data, disabled, hitArea, boundsPadding, instanceIdAttribute, featureIdAttribute, invalidate])
 
   return <group ref={group} {...props} />
 }

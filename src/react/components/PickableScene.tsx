@@ -1,6 +1,7 @@
 import { Canvas, events as pointerEvents, type CanvasProps } from '@react-three/fiber'
 import type { ReactElement } from 'react'
-import { Picking, type PickingProps } from './Picking.tsx'
+import type { WithBackend } from '../scope/context.ts'
+import { PickingWith, type PickingProps } from './Picking.tsx'
 
 export interface PickableSceneProps extends CanvasProps, PickingProps {}
 
@@ -17,8 +18,9 @@ function connectedEarly({ events = pointerEvents, eventSource }: CanvasProps): C
   }
 }
 
-/** An R3F `<Canvas>` with picking. Takes the props of both `<Canvas>` and `<Picking>`. */
-export function PickableScene({
+/** `<PickableScene>`, for the back end that an entry point has chosen. */
+export function PickableSceneWith({
+  createBackend,
   engine,
   radius,
   groupBy,
@@ -27,10 +29,12 @@ export function PickableScene({
   keyboard,
   children,
   ...canvas
-}: PickableSceneProps): ReactElement {
+}: PickableSceneProps & WithBackend): ReactElement {
   return (
     <Canvas {...canvas} events={connectedEarly(canvas)}>
-      <Picking {...{ engine, radius, groupBy, meshEvents, blockEvents, keyboard }}>{children}</Picking>
+      <PickingWith {...{ createBackend, engine, radius, groupBy, meshEvents, blockEvents, keyboard }}>
+        {children}
+      </PickingWith>
     </Canvas>
   )
 }

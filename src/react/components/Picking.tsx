@@ -11,7 +11,7 @@ import {
 import type { Object3D } from 'three'
 import type { PickEngine } from '../../picking/Picker.ts'
 import { driveMeshEvents } from '../meshEvents/driveMeshEvents.ts'
-import { ProviderContext, ScopeContext } from '../scope/context.ts'
+import { BackendContext, ProviderContext, ScopeContext, type WithBackend } from '../scope/context.ts'
 import { createLayerPicker } from '../scope/layer.ts'
 import { layerTarget } from '../scope/PointerTarget.ts'
 import { createScope } from '../scope/Scope.ts'
@@ -35,8 +35,9 @@ export interface PickingProps {
   children?: ReactNode
 }
 
-/** Picking for the `<Canvas>`, drei `<View>` or portal that it is in. The hooks below it use it. */
-export function Picking({
+/** `<Picking>`, for the back end that an entry point has chosen. */
+export function PickingWith({
+  createBackend,
   engine,
   radius,
   groupBy,
@@ -44,25 +45,17 @@ export function Picking({
   blockEvents = false,
   keyboard = true,
   children,
-}: PickingProps): ReactElement {
+}: PickingProps & WithBackend): ReactElement {
   checkChoice('<Picking> meshEvents', meshEvents, ['raycast', 'gpu'])
   const layer = useStore()
   const scene = useThree((state) => state.scene)
   const provider = useContext(ProviderContext)
   const given = provider?.picker
   const outer = provider?.scope
-  const settings = useLatest({
-    engine,
-    radius,
-    groupBy,
-    meshEvents,
-    blockEvents,
-    keyboard,
-    canPickSync: true,
-  })
+  const settings = useLatest({ engine, radius, groupBy, meshEvents, blockEvents, keyboard })
 
   const { own, target, scope, eventLayer } = useMemo(() => {
-    const picker = given ?? createLayerPicker(layer, scene)
+    const picker = given ?? createLayerPicker(layer, scene, createBackend)
     const made = layerTarget(layer, withDefaults(picker, settings), settings)
     return {
       own: given ? undefined : picker,
@@ -70,7 +63,7 @@ export function Picking({
       scope: createScope(made, outer?.hover),
       eventLayer: { layer, target: made, settings },
     }
-  }, [layer, scene, given, outer, settings])
+  }, [layer, scene, given, outer, settings, createBackend])
 
   // Unlike other effects, this one is not cleaned up by StrictMode, Suspense or Activity: only by removal.
   useInsertionEffect(() => () => own?.dispose(), [own])
@@ -87,5 +80,9 @@ export function Picking({
   useEffect(() => driveMeshEvents(eventLayer), [eventLayer])
   useEffect(() => scope.hover.refresh(), [scope, engine, radius, groupBy])
 
-  return <ScopeContext value={scope}>{children}</ScopeContext>
+  return (
+    <BackendContext value={createBackend}>
+      <ScopeContext value={scope}>{children}</ScopeContext>
+    </BackendContext>
+  )
 }

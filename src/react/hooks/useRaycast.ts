@@ -1,4 +1,4 @@
-import { context } from '@react-three/fiber'
+import { context, type RootState } from '@react-three/fiber'
 import { useContext, useMemo, type RefObject } from 'react'
 import type { Object3D, Raycaster } from 'three'
 import {
@@ -30,14 +30,20 @@ export function useRaycast<T = unknown>(
   if (root === undefined && !layer && !scope) refuseNoScope('useRaycast')
 
   return useMemo(() => {
+    const state = (): RootState | undefined => (layer ?? scope?.current()?.layer)?.getState()
     function objects(): Object3D | Object3D[] {
-      if (root === undefined) return (layer ?? scope?.current()?.layer)?.getState().scene ?? []
+      if (root === undefined) return state()?.scene ?? []
       return (root && 'isObject3D' in root ? root : root?.current) ?? []
     }
+    function withPlanes<Options extends RaycastOptions>(options: Options | undefined): Options | undefined {
+      return options?.clipping
+        ? { ...options, clippingPlanes: options.clippingPlanes ?? state()?.gl.clippingPlanes }
+        : options
+    }
     return {
-      nearest: (raycaster, options) => raycastNearest(raycaster, objects(), options),
-      any: (raycaster, options) => raycastAny(raycaster, objects(), options),
-      all: (raycaster, options) => raycastAll(raycaster, objects(), options),
+      nearest: (raycaster, options) => raycastNearest(raycaster, objects(), withPlanes(options)),
+      any: (raycaster, options) => raycastAny(raycaster, objects(), withPlanes(options)),
+      all: (raycaster, options) => raycastAll(raycaster, objects(), withPlanes(options)),
     }
   }, [root, layer, scope])
 }

@@ -1,5 +1,7 @@
 import type { CanvasPoint, Picker } from '../../picking/Picker.ts'
+import { defaultsOf } from '../../picking/request/toolRequest.ts'
 import type { PointerTarget } from '../scope/PointerTarget.ts'
+import { createChangeWatch } from './ChangeWatch.ts'
 import { createHoverScheduler } from './HoverScheduler.ts'
 import { createPickBatch, type PickBatch } from './PickBatch.ts'
 
@@ -7,6 +9,8 @@ import { createPickBatch, type PickBatch } from './PickBatch.ts'
 export interface HoverListener<Answer = unknown> {
   /** The target, of those that the listener's scope has, that an event on `element` is meant for. */
   find(event: MouseEvent, element: Element): PointerTarget | undefined
+  /** CSS pixels around the pointer that the answer depends on. Undefined for the target's default. */
+  radius(): number | undefined
   ask(picker: Picker, point: CanvasPoint, batch: PickBatch): Promise<Answer>
   isSame(before: Answer, now: Answer): boolean
   /** `isNews` is false when the pointer stood still and the answer is the same as before. */
@@ -57,12 +61,15 @@ export function createHover(): Hover {
   const moveListeners = new Set<(event: MouseEvent) => void>()
   let pointer: Pointer | undefined
   let reporters = 0
+  const hasChanged = createChangeWatch()
 
   const scheduler = createHoverScheduler({
-    targets(stale) {
+    isOverScene(stale) {
       if (stale) watches.forEach(route)
-      return [...new Set([...watches].flatMap((watch) => watch.target ?? []))]
+      return targetsUnderPointer().length > 0
     },
+    // Every target is asked, so that each is next compared with this frame.
+    hasChanged: () => targetsUnderPointer().map(hasChangedOn).includes(true),
     async pick(moved) {
       const batch = createPickBatch()
       const answers = [...watches].map((watch) => answer(watch, batch, moved))
@@ -70,6 +77,19 @@ export function createHover(): Hover {
       await Promise.all(answers)
     },
   })
+
+  function targetsUnderPointer(): PointerTarget[] {
+    return [...new Set([...watches].flatMap((watch) => watch.target ?? []))]
+  }
+
+  /** One comparison serves all listeners: it has no filter, and reaches as far as the widest. */
+  function hasChangedOn(target: PointerTarget): boolean {
+    const point = target.locate(pointer!.event)
+    const radii = [...watches].map(
+      ({ listener }) => listener.radius() ?? defaultsOf(target.picker).radius ?? 0,
+    )
+    return hasChanged(target, point && { ...point, radius: Math.max(...radii) })
+  }
 
   function route(watch: Watch): void {
     const { event, element, lifted } = pointer!

@@ -1,10 +1,11 @@
-import type { PointerTarget } from '../scope/PointerTarget.ts'
 import { createFrameGate } from './frameGate.ts'
 
 /** Work that follows the pointer: the hooks' hover, mesh events or a surface drag. */
 export interface HoverJob {
-  /** The targets whose pictures decide the answer now. `stale` says that there was a move or a refresh. */
-  targets(stale: boolean): PointerTarget[]
+  /** Whether the pointer is over a scene, whose frames must be followed. `stale` follows a move or a refresh. */
+  isOverScene(stale: boolean): boolean
+  /** Whether what is under the pointer may have changed since the previous call. */
+  hasChanged(): boolean
   /** Picks and delivers. It must not reject. `moved` is false when the pointer stood still. */
   pick(moved: boolean): Promise<void>
   /** How many picks for moves may be under way at once. Later moves merge. Default 1. */
@@ -20,29 +21,29 @@ export interface HoverScheduler {
   stop(): void
 }
 
-/** Runs a job at most once a frame, and only when the pointer or the picture under it has changed. */
+/** Runs a job at most once a frame, and only when the pointer or what is under it has changed. */
 export function createHoverScheduler(job: HoverJob): HoverScheduler {
-  const seenRevisions = new WeakMap<PointerTarget, number>()
   let moved = false
   let stale = false
   let underWay = 0
   let heldBack = false
+  let movedBefore = false
+  /** True while the last pick was made without noting the scene, so that there is nothing to compare with. */
+  let unnoted = false
 
-  function hasChanged(target: PointerTarget): boolean {
-    const before = seenRevisions.get(target)
-    const revision = target.revision()
-    seenRevisions.set(target, revision)
-    return revision !== before
+  function isPickDue(): boolean {
+    // A pointer that keeps moving is picked for in any case. It pays for that with one more pick when it rests.
+    const keepsMoving = moved && movedBefore
+    const isDue = keepsMoving || job.hasChanged() || stale || unnoted
+    movedBefore = moved
+    unnoted = keepsMoving
+    return isDue
   }
 
   const gate = createFrameGate(() => {
-    const targets = job.targets(stale)
-    gate.follow(targets.length > 0)
+    gate.follow(job.isOverScene(stale))
     heldBack = underWay >= (moved ? (job.overlap ?? 1) : 1)
-    if (heldBack) return
-    // Every target is asked, so that each is next compared with this frame.
-    const changed = targets.map(hasChanged).includes(true)
-    if (changed || stale) void pick()
+    if (!heldBack && isPickDue()) void pick()
   })
 
   async function pick(): Promise<void> {

@@ -3,10 +3,10 @@ import type { Scope } from '../scope/Scope.ts'
 import { useLatest } from '../state/useLatest.ts'
 import type { HoverListener } from './Hover.ts'
 
-interface HoverSubscription<Answer> extends Omit<HoverListener<Answer>, 'find'> {
+interface HoverSubscription<Answer> extends Omit<HoverListener<Answer>, 'find' | 'radius'> {
   enabled: boolean
   /** What `ask` depends on. A change asks again. */
-  options: object
+  options: { radius?: number }
   /** The state that the answers set. */
   shown: unknown
   /** Called when listening ends, so that nothing stays hovered. */
@@ -33,6 +33,7 @@ export function useHoverListener<Answer>(scope: Scope, subscription: HoverSubscr
     const stop = scope.hover.listen<Answer>({
       find: scope.find,
       lingers,
+      radius: () => latest.current.options.radius,
       ask: (...args) => latest.current.ask(...args),
       isSame: (...args) => latest.current.isSame(...args),
       onAnswer: (...args) => latest.current.onAnswer(...args),

@@ -9,7 +9,7 @@ export interface RegionDragOptions {
   shape: 'box' | 'lasso'
   outline: boolean
   /** Gets the corners in canvas pixels as they change, and none when the drag is over. */
-  onChange(polygon: Corner[]): void
+  onChange?(polygon: Corner[]): void
   onRegion(region: RegionRequest, event: PointerEvent): void
 }
 
@@ -57,14 +57,14 @@ export function regionDrag(
 
   function clear(): void {
     outline?.remove()
-    options.onChange([])
+    options.onChange?.([])
   }
 
   return {
     onMove(event) {
       extendTo(event)
       if (options.outline) (outline ??= openOutline(target)).draw(corners)
-      options.onChange(onCanvas())
+      options.onChange?.(onCanvas())
     },
     onEnd(event) {
       clear()

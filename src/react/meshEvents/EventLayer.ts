@@ -1,10 +1,11 @@
 import type { RootStore } from '@react-three/fiber'
 import type { Object3D } from 'three'
 import type { PickRequest } from '../../picking/Picker.ts'
+import type { PickDefaults } from '../../picking/request/toolRequest.ts'
+import { itemObjectsOf } from '../../scene/kinds/libraries.ts'
 import { aim, aimedPoint, rootOf, viewportOf } from '../scope/layer.ts'
 import type { PointerTarget } from '../scope/PointerTarget.ts'
-import type { PickDefaults } from '../scope/withDefaults.ts'
-import { closest, instanceOf, isUnseen, membersOf, overridesRaycast, type HandlerName } from './paths.ts'
+import { closest, instanceOf, isUnseen, overridesRaycast, type HandlerName } from './paths.ts'
 
 /** The layer of one `<Picking>`, as mesh events see it. */
 export interface EventLayer {
@@ -51,7 +52,7 @@ export function isOnGpuPath(object: Object3D, layer: RootStore, name: HandlerNam
     Boolean(closest(object, (node) => listens(node, layer, name))) &&
     object.layers.test(raycaster.layers) &&
     !overridesRaycast(object) &&
-    !isUnseen(object, camera.layers)
+    !isUnseen(object, camera)
   )
 }
 
@@ -88,7 +89,7 @@ export function requestFor({ layer, target, settings }: EventLayer, name: Handle
     ...aimedPoint(layer, target.picker),
     depth: ALL,
     filter: (object) =>
-      Boolean(membersOf(object)) ||
+      Boolean(itemObjectsOf(object)) ||
       isOnGpuPath(object, layer, name) ||
       (settings.current.blockEvents && !hasHandler(object)),
   }

@@ -1,11 +1,12 @@
 import type { Events, RootStore } from '@react-three/fiber'
 import type { PickHit } from '../../units/hit.ts'
+import { createChangeWatch } from '../hover/ChangeWatch.ts'
 import { createHoverScheduler } from '../hover/HoverScheduler.ts'
 import { aim, pinFields } from '../scope/layer.ts'
 import { logFailure } from '../state/failures.ts'
 import { aimOnCanvas, isWanted, requestFor, type EventLayer } from './EventLayer.ts'
 import { deliverLate } from './lateCapture.ts'
-import { layerHits, withMembers, type LayerHits } from './layerHits.ts'
+import { layerHits, rayHits, withMembers, type LayerHits } from './layerHits.ts'
 
 /** An entry of `undefined` is a pick that failed, for which R3F's ray answers. */
 export type HitsByLayer = Map<EventLayer, LayerHits | undefined>
@@ -50,12 +51,16 @@ export function createEventQueue(root: RootStore, layers: () => EventLayer[], de
   /** Where the pointer is, while it is over the canvas. */
   let lastMove: PointerEvent | undefined
   let lastKeys = ''
+  const lastKeysByRay = new WeakMap<EventLayer, string | undefined>()
+  const hasChanged = createChangeWatch()
 
   const wanting = (name: keyof Events): EventLayer[] => layers().filter((layer) => isWanted(layer, name))
 
   const scheduler = createHoverScheduler({
     overlap: MAX_MOVES_UNDER_WAY,
-    targets: () => (lastMove ? layers().filter(followsScene) : []).map((layer) => layer.target),
+    isOverScene: () => lastMove !== undefined && layers().length > 0,
+    // Every layer is asked, so that each is next compared with this frame.
+    hasChanged: () => lastMove !== undefined && layers().map(hasChangedOn).includes(true),
     async pick() {
       // A captured pointer is dragging something, which must get the pointer's moves and no others.
       const isFree = lastMove && !root.getState().internal.capturedMap.has(lastMove.pointerId)
@@ -64,9 +69,17 @@ export function createEventQueue(root: RootStore, layers: () => EventLayer[], de
     },
   })
 
-  /** A scene that is suspended has no handlers yet, and is followed until it has. */
-  function followsScene(layer: EventLayer): boolean {
-    return isWanted(layer, MOVE) || root.getState().internal.interaction.length === 0
+  /** Picks know nothing of the objects that keep R3F's ray, so their hits are compared instead. */
+  function hasChangedOn(layer: EventLayer): boolean {
+    const isAimed = isWanted(layer, MOVE) && aimOnCanvas(layer, lastMove!)
+    const keysByRay = isAimed
+      ? rayHits(layer, MOVE)
+          .map((hit) => hit.key)
+          .join()
+      : undefined
+    const rayChanged = keysByRay !== lastKeysByRay.get(layer)
+    lastKeysByRay.set(layer, keysByRay)
+    return (isAimed && hasChanged(layer.target, requestFor(layer, MOVE))) || rayChanged
   }
 
   function takeMoves(): PointerEvent[] {

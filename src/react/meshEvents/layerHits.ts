@@ -1,11 +1,15 @@
-import type { Intersection, Object3D } from 'three'
+import type { Intersection, LOD, Object3D } from 'three'
 import type { QueryOptions } from '../../picking/Picker.ts'
+import { isWithin } from '../../scene/drawn.ts'
+import { unitOfIntersection } from '../../scene/units.ts'
+import { walkObjects } from '../../scene/walkScene.ts'
+import { Planes } from '../../spatial/Planes.ts'
 import type { PickHit } from '../../units/hit.ts'
 import { pickOption } from '../../units/pickOptions.ts'
-import { createUnit } from '../../scene/units.ts'
-import type { Unit, UnitIds } from '../../units/unit.ts'
+import { unitKey } from '../../units/unit.ts'
 import { hasHandler, isOnGpuPath, listens, type EventLayer } from './EventLayer.ts'
-import { closest, instanceOf, isUnseen, materialsOf, membersOf, overridesRaycast } from './paths.ts'
+import { memberAt } from './members.ts'
+import { closest, instanceOf, isUnseen, materialsOf, overridesRaycast } from './paths.ts'
 import type { HandlerName } from './paths.ts'
 
 /** R3F adds the camera. */
@@ -20,52 +24,41 @@ export interface LayerHits {
 
 const FEATURES_PER_MEMBER = 2 ** 24
 
-function unitOf(hit: Intersection & Partial<Unit>, groupBy: QueryOptions['groupBy']): Unit {
-  const ids: UnitIds = {}
-  for (const id of ['instanceId', 'batchId', 'index', 'featureId'] as const) {
-    if (hit[id] !== undefined) ids[id] = hit[id]
-  }
-  return createUnit(hit.object, ids, groupBy?.(hit.object))
-}
-
 /** A hit of R3F's ray, with the fields of a pick's. */
 export function asPickHit(hit: Intersection, groupBy: QueryOptions['groupBy']): EventHit {
-  return { ...hit, ...unitOf(hit, groupBy), pixelDistance: 0 }
+  return { ...hit, ...unitOfIntersection(hit, groupBy?.(hit.object)), pixelDistance: 0 }
 }
 
 /** Makes hits on drei's `<Instances>` and `<Points>` name the `<Instance>` or `<Point>`, which has the handlers. */
 export function withMembers({ settings }: EventLayer, picked: PickHit[]): PickHit[] {
   return picked.map((hit) => {
-    const member = membersOf(hit.object)?.[hit.instanceId ?? hit.index ?? -1]?.current
+    const member = memberAt(hit.object, hit)
     if (!member) return hit
-    const unit = unitOf({ ...hit, object: member }, settings.current.groupBy)
-    return { ...hit, ...unit, data: unit.data ?? hit.data }
+    const owner = settings.current.groupBy?.(member) ?? member
+    return { ...hit, object: member, owner, key: unitKey(owner, {}) }
   })
 }
 
 /** R3F's own test, for the objects that no pick answers for. */
-function rayHits({ layer, settings }: EventLayer, name: HandlerName): EventHit[] {
+export function rayHits({ layer, settings }: EventLayer, name: HandlerName): EventHit[] {
   const { internal, raycaster, camera } = layer.getState()
   const hits: Intersection[] = []
-  const seen = new Set<Object3D>()
+  const isListener = (node: Object3D): boolean => listens(node, layer, name)
+  // The walk reaches a listener that lies beneath another. An LOD hides the levels that it is not showing.
+  const isRoot = (node: Object3D): boolean =>
+    isListener(node) && !closest(node.parent, isListener) && (node.visible || !(node.parent as LOD)?.isLOD)
 
-  function visit(node: Object3D): void {
-    const inactiveLevel = !node.visible && node.parent && 'isLOD' in node.parent
-    if (seen.has(node) || inactiveLevel) return
-    seen.add(node)
-    if (
-      node.layers.test(raycaster.layers) &&
-      (overridesRaycast(node) || isUnseen(node, camera.layers)) &&
-      !pickOption(node, 'disabled') &&
+  walkObjects(internal.interaction.filter(isRoot), {
+    layers: raycaster.layers,
+    camera,
+    volume: new Planes().setFromRay(raycaster.ray, 0),
+    includeHidden: true,
+    visit(node, { disabled }) {
+      if (disabled || !(overridesRaycast(node) || isUnseen(node, camera))) return true
       // three's convention: a `raycast` that returns false has answered for its children.
-      (node.raycast?.(raycaster, hits) as unknown) === false
-    ) {
-      return
-    }
-    node.children.forEach(visit)
-  }
-
-  for (const node of internal.interaction) if (listens(node, layer, name)) visit(node)
+      return (node.raycast?.(raycaster, hits) as unknown) !== false
+    },
+  })
   // R3F hides what is suspended, which must not pass for an invisible hit area.
   const isSuspended = ({ object }: Intersection): unknown =>
     closest(object, (node) => instanceOf(node)?.isHidden)
@@ -103,7 +96,7 @@ export function layerHits(eventLayer: EventLayer, name: HandlerName, picked: Pic
   let blockedFrom = Infinity
 
   for (const hit of picked) {
-    const removed = !closest(hit.object, (node) => node === scene)
+    const removed = !isWithin(hit.object, scene)
     const outOfRange = hit.distance < raycaster.near || hit.distance > raycaster.far
     if (removed || outOfRange || pickOption(hit.object, 'disabled')) continue
 

@@ -2,7 +2,9 @@
 import type { EventHandlers, Instance, RootStore } from '@react-three/fiber'
 import type { RefObject } from 'react'
 import { BatchedMesh, InstancedMesh, Line, LOD, Mesh, Object3D, Points, SkinnedMesh, Sprite } from 'three'
-import type { Material } from 'three'
+import type { Camera, Material } from 'three'
+import { itemObjectsOf } from '../../scene/kinds/libraries.ts'
+import { standingOf } from '../../scene/walkScene.ts'
 
 export type HandlerName = keyof EventHandlers
 
@@ -22,14 +24,6 @@ export function layerOf(object: Object3D): RootStore | undefined {
   return managed && instanceOf(managed)?.root
 }
 
-/** The `<Instance>`s of drei's `<Instances>`, or the `<Point>`s of its `<Points>`, by number. */
-export function membersOf(object: Object3D): RefObject<Object3D | null>[] | undefined {
-  const { instances } = object.userData
-  return Array.isArray(instances) && instances[0]?.current?.instance?.current === object
-    ? instances
-    : undefined
-}
-
 /** The object that draws this one: for a drei `<Instance>` its `<Instances>`, else itself. */
 export function drawerOf(object: Object3D): Object3D {
   return (object as { instance?: RefObject<Object3D | undefined> }).instance?.current ?? object
@@ -44,19 +38,19 @@ const THREES_KINDS = [Mesh, Object3D, InstancedMesh, BatchedMesh, SkinnedMesh, P
 
 /** Whether `raycast` is other than the one that stands for what is drawn. */
 export function overridesRaycast(object: Object3D): boolean {
-  if (membersOf(object)) return false
+  if (itemObjectsOf(object)) return false
   if ('isLineSegments2' in object || drawerOf(object) !== object) return Object.hasOwn(object, 'raycast')
   return !THREES_KINDS.some((kind) => object.raycast === kind.prototype.raycast)
 }
 
 /** Whether the object draws nothing, in any of the ways that people make an invisible hit area. */
-export function isUnseen(object: Object3D, cameraLayers: Object3D['layers']): boolean {
+export function isUnseen(object: Object3D, camera: Camera): boolean {
   const drawer = drawerOf(object)
   const materials = materialsOf(drawer)
   if (materials.length === 0) return false
   return (
-    !drawer.layers.test(cameraLayers) ||
-    Boolean(closest(drawer, (node) => !node.visible)) ||
+    !drawer.layers.test(camera.layers) ||
+    !standingOf(drawer, { layers: camera.layers, camera }).shown ||
     materials.every((m) => !m.visible || !m.colorWrite || (m.transparent && m.opacity < 0.01))
   )
 }

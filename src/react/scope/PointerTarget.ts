@@ -1,6 +1,7 @@
 import type { RootStore } from '@react-three/fiber'
 import type { CanvasPoint, Picker } from '../../picking/Picker.ts'
-import { trackSceneChanges } from '../../picking/hover/trackSceneChanges.ts'
+import { coreOf } from '../../picking/PickerCore.ts'
+import type { PickDefaults } from '../../picking/request/toolRequest.ts'
 import { aim, aimedPoint, remappingLayer, rootOf, trackedElement } from './layer.ts'
 
 export interface ClientPoint {
@@ -29,31 +30,16 @@ export interface PointerTarget {
   focusElement(): HTMLElement | undefined
   /** Where to pick for an event; nothing when a portal declines it. */
   locate(event: MouseEvent): CanvasPoint | undefined
-  /** A number that grows whenever the picture may have changed. */
-  revision(): number
 }
 
 /** What a `<Picking>` says about its target, read at each use. */
-export interface TargetSettings {
+export interface TargetSettings extends PickDefaults {
   keyboard: boolean
-  canPickSync: boolean
 }
 
 const RANKS = { foreignPicker: 0, portal: 1, canvas: 2, view: 3 }
 
 const targets = new WeakMap<Picker, PointerTarget>()
-
-/** Comparing the scene takes a walk, so all who ask within one callback share one comparison. */
-function countRevisions(hasChanged: () => boolean): () => number {
-  let revision = 0
-  let isFresh = false
-  return () => {
-    if (isFresh) return revision
-    isFresh = true
-    queueMicrotask(() => (isFresh = false))
-    return hasChanged() ? ++revision : revision
-  }
-}
 
 export function layerTarget(
   layer: RootStore,
@@ -62,14 +48,13 @@ export function layerTarget(
 ): PointerTarget {
   const { gl, previousRoot } = layer.getState()
   const canvas = gl.domElement
-  const sceneChanged = trackSceneChanges(picker)
   const target: PointerTarget = {
     picker,
     layer,
     canvas,
     document: canvas.ownerDocument,
     drawn: false,
-    canPickSync: () => settings.current.canPickSync,
+    canPickSync: () => settings.current.engine === 'cpu' || (coreOf(picker)?.canPickSync ?? true),
     rank: () => RANKS[trackedElement(layer) ? 'view' : previousRoot ? 'portal' : 'canvas'],
     covers({ clientX, clientY }) {
       const { left, top, right, bottom } = (trackedElement(layer) ?? canvas).getBoundingClientRect()
@@ -94,7 +79,6 @@ export function layerTarget(
       if (!remapped) return picker.toCanvas(event)
       return aim(layer, event) ? aimedPoint(layer, picker) : undefined
     },
-    revision: countRevisions(sceneChanged),
   }
   targets.set(picker, target)
   return target
@@ -113,7 +97,6 @@ export function targetOf(picker: Picker): PointerTarget {
       takes: (element) => element.localName === 'canvas',
       focusElement: () => undefined,
       locate: (event) => picker.toCanvas(event),
-      revision: () => 0,
     }
   )
 }

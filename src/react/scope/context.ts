@@ -1,4 +1,5 @@
 import { createContext, useContext } from 'react'
+import type { BackendFactory } from '../../picking/PickBackend.ts'
 import type { Picker } from '../../picking/Picker.ts'
 import type { Scope } from './Scope.ts'
 
@@ -9,6 +10,14 @@ export const ScopeContext = /* @__PURE__ */ createContext<Scope | null>(null)
 export const ProviderContext = /* @__PURE__ */ createContext<{ scope: Scope; picker?: Picker | null } | null>(
   null,
 )
+
+/** What an entry point hands to the components that need a back end. */
+export interface WithBackend {
+  createBackend: BackendFactory
+}
+
+/** The back end of the nearest `<Picking>`. */
+export const BackendContext = /* @__PURE__ */ createContext<BackendFactory | null>(null)
 
 export function useScope(caller: string): Scope {
   return useContext(ScopeContext) ?? refuseNoScope(caller)

@@ -1,7 +1,8 @@
 // A layer is R3F's word for a canvas's root or one portal in it. Each has its own store, scene and camera.
 import type { DomEvent, RootStore } from '@react-three/fiber'
 import type { Object3D } from 'three'
-import { createPicker } from '../../picking/webgl/index.ts'
+import { createPickerWith } from '../../picking/createPicker.ts'
+import type { BackendFactory } from '../../picking/PickBackend.ts'
 import type { CanvasPoint, CanvasRect, Picker } from '../../picking/Picker.ts'
 
 export function rootOf(layer: RootStore): RootStore {
@@ -45,9 +46,9 @@ export function viewportOf(layer: RootStore, picker: Picker): CanvasRect {
   }
 }
 
-export function createLayerPicker(layer: RootStore, scene: Object3D): Picker {
+export function createLayerPicker(layer: RootStore, scene: Object3D, createBackend: BackendFactory): Picker {
   const { gl, previousRoot } = layer.getState()
-  const picker: Picker = createPicker({
+  const picker: Picker = createPickerWith(createBackend, {
     renderer: gl,
     scene,
     camera: () => layer.getState().camera,

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react'
 import { webglBackend } from '../../terrain/webgl.ts'
-import { PickableScene } from '../components/PickableScene.tsx'
+import { PickableScene } from '../webgl.tsx'
 import { TerrainElement, type SplatTerrainProps } from './TerrainElement.tsx'
 
 /**

@@ -1,10 +1,11 @@
 import type { Object3D } from 'three'
 import type { PickOptions, PickRequest } from '../../picking/Picker.ts'
+import { isWithin } from '../../scene/drawn.ts'
 import type { PickHit } from '../../units/hit.ts'
 import { unitKey } from '../../units/unit.ts'
+import { createChangeWatch } from '../hover/ChangeWatch.ts'
 import { createHoverScheduler } from '../hover/HoverScheduler.ts'
 import type { DragHandlers } from '../input/Drag.ts'
-import { closest } from '../meshEvents/paths.ts'
 import type { PointerTarget } from '../scope/PointerTarget.ts'
 import { createFailureLog, guard } from '../state/failures.ts'
 import { sameHits } from '../state/sameUnits.ts'
@@ -65,7 +66,7 @@ export function requestAt<T>(
 function carriedBy({ owner, key }: PickHit): (other: Object3D) => boolean {
   // Hits from a user's test picker may have no owner.
   const isWhole = owner && key === unitKey(owner, {})
-  return (other) => isWhole && closest(other, (node) => node === owner) !== undefined
+  return (other) => isWhole && isWithin(other, owner)
 }
 
 /** The drag of the front one of the hits of a press, if that may be dragged. */
@@ -83,6 +84,7 @@ export function surfaceDrag<T>(
     !isCarried(object) && (host.options().surfaceFilter?.(object) ?? true)
   const surfaceAmong = (hits: PickHit[]): PickHit | null =>
     hits.find((hit) => hit.key !== unit.key && !hit.pixelDistance && mayBeSurface(hit.object)) ?? null
+  const hasChanged = createChangeWatch()
   const logFailure = createFailureLog()
   let surface = surfaceAmong(pressed)
   let pointer: PointerEvent
@@ -100,7 +102,8 @@ export function surfaceDrag<T>(
   }
 
   const scheduler = createHoverScheduler({
-    targets: () => [target],
+    isOverScene: () => true,
+    hasChanged: () => hasChanged(target, surfaceRequest(pointer)),
     async pick(moved) {
       const event = pointer
       try {

@@ -1,6 +1,8 @@
 // Hover and mesh events while the data changes or the scene suspends.
+import { Instance, Instances, PerspectiveCamera } from '@react-three/drei'
+import { Canvas } from '@react-three/fiber'
 import { render } from '@testing-library/react'
-import { Pickable, PickableScene, PickProvider, useDeepPick, useHoverPick } from 'pickable-scene'
+import { Highlight, Pickable, PickableScene, PickProvider, useDeepPick, useHoverPick } from 'pickable-scene'
 import { Suspense } from 'react'
 import { expect, test, vi } from 'vitest'
 import { mouse } from '../mouse.ts'
@@ -17,6 +19,8 @@ import {
 } from '../scene.tsx'
 import { createSuspender } from '../suspender.tsx'
 
+const ORIGIN = new Float32Array(3)
+
 test('hover gives the new row when the rows are replaced', async () => {
   const probe = probeOf(() => [useHoverPick()?.data, useDeepPick(1, { on: 'hover' }).hits[0]?.data])
   const content = (rows) => (
@@ -29,7 +33,6 @@ test('hover gives the new row when the rows are replaced', async () => {
   await mouse.move(100, 100)
   await eventually(() => probe.current).toEqual([{ name: 'old' }, { name: 'old' }])
   await rerender(content([{ name: 'new' }]))
-  await mouse.move(101, 100)
   await eventually(() => probe.current).toEqual([{ name: 'new' }, { name: 'new' }])
 })
 
@@ -128,4 +131,71 @@ test("with R3F's own ray, a disabled mesh is never hit, and an event has the fie
   )
   await mouse.click(100, 100)
   expect(events).toMatchObject([{ data: 'door', owner: { name: 'behind' }, pixelDistance: 0 }])
+})
+
+test('a still pointer follows any setting of the material, and an invisible hit area that moves', async () => {
+  const log = []
+  const hover = probeOf(() => useHoverPick())
+  const content = (sizeAttenuation, x) => (
+    <>
+      <PerspectiveCamera makeDefault position-z={1000} far={2000} />
+      <points name="point">
+        <bufferGeometry>
+          <bufferAttribute attach="attributes-position" args={[ORIGIN, 3]} />
+        </bufferGeometry>
+        <pointsMaterial
+          size={40}
+          sizeAttenuation={sizeAttenuation}
+          onUpdate={(material) => (material.needsUpdate = true)}
+        />
+      </points>
+      <Quad
+        at={[x, 100]}
+        size={300}
+        visible={false}
+        onPointerOver={() => log.push('over')}
+        onPointerOut={() => log.push('out')}
+      />
+      <hover.Probe />
+    </>
+  )
+  const { rerender } = await mountScene(content(false, 100), { meshEvents: 'gpu' })
+  await mouse.move(112, 100)
+  await eventually(() => [hover.current?.object.name, log]).toEqual(['point', ['over']])
+  await rerender(content(true, 100))
+  await eventually(() => hover.current).toBeNull()
+  await rerender(content(true, -400))
+  await eventually(() => log).toEqual(['over', 'out'])
+})
+
+test("a <Pickable> around one of drei's <Instance>s gives it data, or disables it", async () => {
+  const deep = probeOf(() => useDeepPick())
+  await mountScene(
+    <Instances>
+      <planeGeometry args={[40, 40]} />
+      <meshBasicMaterial />
+      <Pickable disabled>
+        <Instance position-z={10} />
+      </Pickable>
+      <Pickable data="second">
+        <Instance />
+      </Pickable>
+      <deep.Probe />
+    </Instances>,
+  )
+  expect(await deep.current.pick({ x: 100, y: 100 })).toMatchObject([{ instanceId: 1, data: 'second' }])
+})
+
+test('a highlight of an empty ref marks nothing, also with no <Picking> above it', async () => {
+  const onCreated = vi.fn()
+  render(
+    <Frame>
+      <Canvas onCreated={onCreated}>
+        <Highlight of={{ object: null }} />
+      </Canvas>
+    </Frame>,
+  )
+  await eventually(() => onCreated).toHaveBeenCalled()
+  await frames()
+  expect(onCreated.mock.lastCall[0].gl.info.render.calls).toBe(0)
 })
