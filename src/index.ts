@@ -10,6 +10,7 @@ export {
   interpolateAttribute,
   encodeHeightmap,
   loadHeightmap,
+  markMoved,
   PickError,
   raycastAll,
   raycastAny,

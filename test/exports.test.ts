@@ -10,6 +10,7 @@ const CORE = [
   'getFace',
   'interpolateAttribute',
   'loadHeightmap',
+  'markMoved',
   'PickError',
   'raycastAll',
   'raycastAny',

@@ -1,8 +1,10 @@
 import { FloatType, HalfFloatType } from 'three'
 import type { Camera, Material, MeshStandardMaterial, PointsMaterial, SpriteMaterial, Vector3 } from 'three'
 import { isWireframe, ownHook, type Drawn } from '../../scene/drawn.ts'
+import { lineWidthOf, marginOfLine } from '../../scene/kinds/culling.ts'
 import type { CullWindow, ObjectKind, Survivors } from '../../scene/kinds/ObjectKind.ts'
 import type { PickFrustum } from '../../spatial/PickFrustum.ts'
+import type { Planes } from '../../spatial/Planes.ts'
 import type { Deadline } from '../../tasks/Deadline.ts'
 import { partOf } from '../../units/part.ts'
 import type { PixelRect } from '../view/PixelRect.ts'
@@ -11,6 +13,8 @@ import type { RendererFacts } from './RendererFacts.ts'
 
 /** Half the largest point that any driver draws, in pixels. */
 const WIDEST_POINT = 1024
+/** The search of a rigid model leaves room for lines and wireframes this wide, so any part may become one. */
+const WIDEST_BOXED_LINE = 4
 
 /** Finds what of each object can reach a rectangle of pixels. It never drops what would be drawn there. */
 export class Culler implements CullWindow {
@@ -53,6 +57,16 @@ export class Culler implements CullWindow {
     if (Array.isArray(material)) return material.every(this.keepsToGeometry)
     if (!material || material.stencilWrite || isWireframe(material)) return false
     return !this.shaders || this.reachOf(material, Infinity) === 0
+  }
+
+  /** What the boxes of a rigid model are tested against. */
+  readonly boxVolume = (): Planes => this.frustum(marginOfLine(WIDEST_BOXED_LINE, this.pixelRatio)).planes
+
+  /** Whether that test finds whatever the material draws, given a box that was grown by what was `promised`. */
+  readonly keepsToBox = (material: Material | Material[], promised: number): boolean => {
+    if (Array.isArray(material)) return material.every((each) => !each || this.keepsToBox(each, promised))
+    if (lineWidthOf(material) > WIDEST_BOXED_LINE) return false
+    return !this.shaders || this.reachOf(material, promised) <= (promised < Infinity ? promised : 0)
   }
 
   frustum(margin: number): PickFrustum {

@@ -3,6 +3,7 @@ import { cachedSphere, isDrawn, isSprite, listMaterials, ownHook, type Drawn } f
 import { isIdentity, isPlaced } from '../../scene/isPlaced.ts'
 import { kindOf } from '../../scene/kinds/kindOf.ts'
 import { itemObjectsOf } from '../../scene/kinds/libraries.ts'
+import { searchInFrustum } from '../../scene/rigid/searches.ts'
 import { walkScene, type Standing } from '../../scene/walkScene.ts'
 import { partOf } from '../../units/part.ts'
 import type { Query } from '../request/Query.ts'
@@ -13,7 +14,7 @@ import { createDraws, type Draw } from './Draw.ts'
 import type { RendererFacts } from './RendererFacts.ts'
 
 /** What the candidates of a query depend on. */
-export type CandidateQuery = Pick<Query, 'scene' | 'view' | 'options' | 'engine' | 'deadline'> & {
+export type CandidateQuery = Pick<Query, 'scene' | 'view' | 'options' | 'engine' | 'deadline' | 'frame'> & {
   facts: RendererFacts
 }
 
@@ -68,11 +69,15 @@ export function collectDraws(query: CandidateQuery, window: PixelRect): Draw[] {
     draws.push(...createDraws(object, materials, survivors, { groupOrder, hitArea, pickable, owner }, kind))
   }
 
+  const { engine, frame } = query
+  const { boxVolume: volume, keepsToBox } = culler
+  // An object's own material says nothing about the one that overrides it.
+  const { overrideMaterial } = scene as Partial<Scene>
   walkScene(scene, {
     layers: view.camera.layers,
     camera: view.frozen,
-    // An object's own material says nothing about the one that overrides it.
-    volume: (scene as Partial<Scene>).overrideMaterial ? undefined : culler.frustum(0).planes,
+    volume: overrideMaterial ? undefined : culler.frustum(0).planes,
+    searchRigid: overrideMaterial ? undefined : searchInFrustum({ volume, keepsToBox, engine, frame }),
     keepsToGeometry: culler.keepsToGeometry,
     visit,
   })

@@ -12,6 +12,8 @@ export interface Query {
   readonly engine: PickEngine
   /** Whether the answer is needed within this task, so that the GPU is waited for by blocking. */
   readonly blocking: boolean
+  /** The number of the renderer's last frame. */
+  readonly frame?: number
   /** Set by `timeLimit`. */
   readonly deadline?: Deadline
 }

@@ -120,7 +120,8 @@ export function* runSearch<Found extends Piece, T>(
     const view = search.takeView()
     const facts = core.factsFor(view)
     const blocking = mustBlock || (tries > 1 && core.canPickSync)
-    const query = { renderer, scene, view, facts, options, engine, blocking, deadline, ...backends }
+    const frame = core.frameNumber
+    const query = { renderer, scene, view, facts, options, engine, blocking, frame, deadline, ...backends }
     const { reports, candidates, moment, ...findings } = yield* tryOnce(query, search)
     let { found, complete } = findings
     for (const { passes, readbacks, undrawn } of reports) {

@@ -7,13 +7,19 @@ import { WHOLE, type CullWindow, type Survivors } from './ObjectKind.ts'
 /** Up to this many survivors are copied, whatever their share of the object. */
 const FEW_ITEMS = 4096
 
+export function lineWidthOf(material: Material): number {
+  const { linewidth = 1, wireframeLinewidth = 1 } = material as Partial<LineBasicMaterial & ShaderMaterial>
+  return Math.max(linewidth, wireframeLinewidth)
+}
+
+export function marginOfLine(width: number, pixelRatio: number): number {
+  return Math.ceil((width * pixelRatio) / 2) + 1
+}
+
 /** The pixels by which lines and wireframes reach beyond their vertices; 0 for filled triangles. */
 export function lineMargin(object: Drawn, materials: Material[], { pixelRatio }: CullWindow): number {
   if (!isLine(object) && !materials.some(isWireframe)) return 0
-  const widths = (materials as Partial<LineBasicMaterial & ShaderMaterial>[]).map((material) =>
-    Math.max(material.linewidth ?? 1, material.wireframeLinewidth ?? 1),
-  )
-  return Math.ceil((Math.max(1, ...widths) * pixelRatio) / 2) + 1
+  return marginOfLine(Math.max(1, ...materials.map(lineWidthOf)), pixelRatio)
 }
 
 export function unlessEmpty(items: Uint32Array): Survivors | undefined {
