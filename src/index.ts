@@ -32,6 +32,7 @@ export {
   usePicker,
   useRaycast,
   useRegionPick,
+  useSelection,
   useSurfaceDrag,
 } from './react/index.ts'
 export { SplatTerrain } from './react/terrain/index.ts'

@@ -34,6 +34,7 @@ const REACT = [
   'usePicker',
   'useRaycast',
   'useRegionPick',
+  'useSelection',
   'useSurfaceDrag',
 ]
 

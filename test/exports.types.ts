@@ -54,8 +54,11 @@ export type {
   RayQueries,
   RegionPick,
   RegionPickOptions,
+  Selectable,
+  SelectionOptions,
   SplatTerrainProps,
   SurfaceDrag,
   SurfaceDragOptions,
   SurfaceDragState,
+  UnitSelection,
 } from 'pickable-scene'
