@@ -11,6 +11,7 @@ export function Pickable<T = unknown>({
   disabled,
   hitArea,
   boundsPadding,
+  rigid,
   instanceIdAttribute,
   featureIdAttribute,
   ref,
@@ -25,12 +26,13 @@ export function Pickable<T = unknown>({
       disabled,
       hitArea,
       boundsPadding,
+      rigid,
       instanceIdAttribute,
       featureIdAttribute,
     })
     // Hover looks for changes after each frame, and under frameloop="demand" none would come.
     invalidate()
-  }, [data, disabled, hitArea, boundsPadding, instanceIdAttribute, featureIdAttribute, invalidate])
+  }, [data, disabled, hitArea, boundsPadding, rigid, instanceIdAttribute, featureIdAttribute, invalidate])
 
   return <group ref={group} {...props} />
 }
