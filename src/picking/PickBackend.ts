@@ -51,6 +51,8 @@ export interface WindowSamples extends PassReport {
   samples: Sample[]
   /** Whatever is still unfound lies behind this. Missing when all has been found. */
   frontier?: Place
+  /** From a GPU: all that was seen in one pixel of the window, which includes the nearest thing there. */
+  samplesAt?: (x: number, y: number) => Sample[]
 }
 
 export interface RegionSamples extends PassReport {

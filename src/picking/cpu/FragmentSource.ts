@@ -1,8 +1,8 @@
 // What three's own vertex shaders would make of a draw, as fragments.
-import { BackSide, DoubleSide, Matrix4, Raycaster, Triangle, Vector3 } from 'three'
-import type { LineLoop, Material, PointsMaterial, ShaderMaterial, Sprite, SpriteMaterial } from 'three'
+import { Matrix4, Raycaster, Triangle, Vector3 } from 'three'
+import type { LineLoop, Material, PointsMaterial, Sprite, SpriteMaterial } from 'three'
 import { raycastAll } from '../../raycast/queries.ts'
-import { clippersOf, isClipped, type Clipper } from '../../scene/clipping.ts'
+import { isClipped } from '../../scene/clipping.ts'
 import { isLine, isPoints, isWireframe } from '../../scene/drawn.ts'
 import { boundsOf } from '../../spatial/bounds.ts'
 import { Planes } from '../../spatial/Planes.ts'
@@ -11,6 +11,7 @@ import type { Vertices } from '../../spatial/Vertices.ts'
 import type { Deadline } from '../../tasks/Deadline.ts'
 import type { Draw } from '../candidates/Draw.ts'
 import type { PickRenderer } from '../Picker.ts'
+import { drawnClippers, windingOf } from '../samples/drawRules.ts'
 import type { PixelRect } from '../view/PixelRect.ts'
 import type { View } from '../view/View.ts'
 import { drawnRanges, touchedElements } from './elements.ts'
@@ -71,9 +72,8 @@ export class FragmentSource {
   }
 
   /** In the order in which the GPU would draw them. */
-  forEach(draw: Draw, take: TakeFragment): void {
+  forEach(draw: Draw, take: TakeFragment, clippers = drawnClippers(draw, this.renderer)): void {
     const { fragment, view } = this
-    const clippers = this.clippersOf(draw)
     const inWorld = new Vector3()
     const cover: Cover = (x, y, position, weights) => {
       this.spend(1)
@@ -96,12 +96,6 @@ export class FragmentSource {
     if ((this.work += work) < WORK_BETWEEN_CHECKS) return
     this.work = 0
     this.deadline?.check()
-  }
-
-  private clippersOf({ object, material }: Draw): Clipper[] {
-    const { isShaderMaterial, clipping } = material as Partial<ShaderMaterial>
-    if (isShaderMaterial && !clipping) return []
-    return clippersOf(object, this.renderer, this.renderer.localClippingEnabled ? material : undefined)
   }
 
   /** Meshes, lines and sprites, with each of their instances or members. */
@@ -283,11 +277,4 @@ interface FatLineMaterial extends Material {
   linewidth: number
   worldUnits: boolean
   resolution: { y: number }
-}
-
-/** three turns the winding round for a mirrored mesh, but not for a mirrored instance or sprite. */
-function windingOf({ object, material, matrixWorld }: Draw): number {
-  if (material.side === DoubleSide) return 0
-  const isMirrored = 'isMesh' in object && matrixWorld.determinant() < 0
-  return isMirrored === (material.side === BackSide) ? 1 : -1
 }

@@ -3,7 +3,7 @@ import { Vector3 } from 'three'
 import { isThin } from '../../scene/kinds/kindOf.ts'
 import { ignoresDepth, type Draw } from '../candidates/Draw.ts'
 import type { WindowPass, WindowSamples } from '../PickBackend.ts'
-import { createSample, isBefore, type Place } from '../samples/Sample.ts'
+import { createSample, isBefore, type Place, type Sample } from '../samples/Sample.ts'
 import { pixelDistanceOf } from '../view/Aim.ts'
 
 /**
@@ -36,7 +36,7 @@ function fromOctahedral(packed: number): Vector3 {
 export function readLedger(
   { words, subpixel, clearedDepth }: Ledger,
   { tile, passes, numbering, aim }: WindowPass,
-): Pick<WindowSamples, 'samples' | 'frontier'> {
+): Pick<WindowSamples, 'samples' | 'frontier' | 'samplesAt'> {
   const { width, height, cellWidth, cellHeight } = tile
   const floats = new Float32Array(words.buffer, words.byteOffset, words.length)
   const rows = passes * height
@@ -58,8 +58,11 @@ export function readLedger(
       if (row >= rows - height && isBefore(texel, frontier)) frontier = texel
     }
   }
-  const samples = [...best.values()].map(({ at, x, y, depth, onTop }) => {
+
+  function sampleOf({ at, x, y }: Pick<Texel, 'at' | 'x' | 'y'>): Sample {
     const { draw, ordinal } = numbering.pieceOf(words[at])
+    const depth = floats[at + 2]
+    const onTop = ignoresDepth(draw) || clearedDepth.has(draw)
     const where = at + width * 4
     const rest = new Vector3().fromArray(floats, where)
     const normal = isThin(draw.object, draw.material) ? undefined : fromOctahedral(words[where + 3])
@@ -68,6 +71,19 @@ export function readLedger(
       aim,
       subpixel,
     )
-  })
-  return { samples, frontier: passes >= tile.enough ? undefined : frontier }
+  }
+
+  function samplesAt(x: number, y: number): Sample[] {
+    const found = []
+    for (let row = y - aim.window.y; row < rows; row += cellHeight) {
+      for (let column = x - aim.window.x; column < width; column += cellWidth) {
+        const at = row * width * 8 + column * 4
+        if (words[at] !== 0) found.push(sampleOf({ at, x, y }))
+      }
+    }
+    return found
+  }
+
+  const samples = [...best.values()].map(sampleOf)
+  return { samples, samplesAt, frontier: passes >= tile.enough ? undefined : frontier }
 }
