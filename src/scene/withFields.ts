@@ -8,3 +8,10 @@ export function withFields<T>(owner: object, fields: object, work: () => T): T {
     Object.assign(owner, Object.fromEntries(saved))
   }
 }
+
+export type Loan = [owner: object, fields: object]
+
+/** As `withFields`, for several owners. */
+export function withLoans<T>([first, ...rest]: Loan[], work: () => T): T {
+  return first ? withFields(...first, () => withLoans(rest, work)) : work()
+}

@@ -1,26 +1,32 @@
 // Borrowing the user's renderer, and handing it back as it was.
 import { Color, type WebGLRenderer } from 'three'
-import { withFields } from '../scene/withFields.ts'
+import { withLoans, type Loan } from '../scene/withFields.ts'
 import { isStateStale } from './threeInternals.ts'
 
 /** Counts down, away from the numbers of real frames. */
 let lastFrame = 0
+const pictureFrames = /* @__PURE__ */ new WeakMap<WebGLRenderer, number>()
+
+/** The number of the last real frame, also while the renderer is borrowed. */
+export function pictureFrameOf(renderer: WebGLRenderer): number {
+  const { frame } = renderer.info.render
+  return frame >= 0 ? frame : (pictureFrames.get(renderer) ?? 0)
+}
 
 /** Runs `work` with a renderer that draws just what it is given, and counts none of it. */
 export function borrow<T>(renderer: WebGLRenderer, work: () => T): T {
   const { info, shadowMap, xr } = renderer
+  pictureFrames.set(renderer, pictureFrameOf(renderer))
   // three uploads buffers once for each frame number. One that a later frame would use must not be spent here.
   const counts = { ...info.render, frame: (lastFrame -= 4096) }
-  const settings: [object, object][] = [
+  const settings: Loan[] = [
     [renderer, { autoClear: false, sortObjects: false }],
     [shadowMap, { autoUpdate: false, needsUpdate: false }],
     [xr, { enabled: false }],
     [info, { autoReset: false }],
     [info.render, counts],
   ]
-  const runFrom = (at: number): T =>
-    at < settings.length ? withFields(...settings[at], () => runFrom(at + 1)) : work()
-  return runFrom(0)
+  return withLoans(settings, work)
 }
 
 /** Puts the context in its default state, which is what each user of a shared one expects to find, and tells three. */

@@ -32,7 +32,7 @@ test.each([...SOLID, 'tree/scene.gltf', 'PrimitiveModeNormalsTest.glb'])(
     const rig = await stage(file)
     // Thousands of points cannot each be drawn alone.
     rig.scene.traverse((object) => (object.visible = !object.isPoints))
-    expectPicture(rig, { step: 7, least: 15 })
+    await expectPicture(rig, { step: 7, least: 15 })
   },
 )
 
@@ -41,7 +41,7 @@ test.each(SOLID.flatMap((file) => ['gpu', 'cpu'].map((engine) => [file, engine])
   async (file, engine) => {
     const rig = await stage(file)
     widenBounds(rig.scene)
-    const { same, other } = compareWithRaycaster(rig, { step: 7, tolerance: 1e-3, engine })
+    const { same, other } = await compareWithRaycaster(rig, { step: 7, tolerance: 1e-3, engine })
     expect(same).toBeGreaterThan(20)
     // The GPU snaps corners to a sixteenth of a pixel, so beside an edge it may name the next triangle.
     expect(other).toBeLessThanOrEqual(engine === 'gpu' ? same / 10 : same / 50)

@@ -40,7 +40,7 @@ test.each([
     PERSPECTIVE,
   )
   await eventually(() => synced).toBe(true)
-  const compared = expectPicture(rig, { step: 9 })
+  const compared = await expectPicture(rig, { step: 9 })
   expect(compared.filter((name) => name === 'text').length).toBeGreaterThan(20)
 })
 
@@ -81,7 +81,7 @@ test.each([
     </>,
     PERSPECTIVE,
   )
-  const compared = expectPicture(rig, { step: 11 })
+  const compared = await expectPicture(rig, { step: 11 })
   expect(compared.filter((name) => name === 'it').length).toBeGreaterThan(10)
 })
 

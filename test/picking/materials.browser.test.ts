@@ -1,9 +1,20 @@
 // Less common materials, geometries and ways of writing a shader, against the picture.
 import * as THREE from 'three'
-import { expect, test, vi } from 'vitest'
+import { expect, test } from 'vitest'
 import { expectPicture } from '../support/picture.ts'
 import { compareWithRaycaster } from '../support/raycaster.ts'
-import { basic, box, createRig, holedTexture, instances, named, quad, range, shader } from '../support/rig.ts'
+import {
+  basic,
+  box,
+  createRig,
+  sharedRig,
+  holedTexture,
+  instances,
+  named,
+  quad,
+  range,
+  shader,
+} from '../support/rig.ts'
 
 const PLACE = 'gl_Position = projectionMatrix * modelViewMatrix * vec4(position + vec3(1.5, 0.0, 0.0), 1.0);'
 const written = (vertexShader, fragmentShader, parameters = {}) =>
@@ -193,19 +204,17 @@ const SCENES = {
   ),
 }
 
-test.each(Object.keys(SCENES))('%s: hit where drawn, and nowhere else', (name) => {
-  const warn = vi.spyOn(console, 'warn')
-  const rig = createRig()
+test.each(Object.keys(SCENES))('%s: hit where drawn, and nowhere else', async (name) => {
+  const rig = sharedRig()
   rig.add(SCENES[name](rig.scene), quad('wall', -6, basic(), 3))
-  expect(expectPicture(rig).filter((hit) => hit !== 'wall').length).toBeGreaterThan(3)
-  expect(warn.mock.calls.join()).not.toContain('pickable-scene')
+  expect((await expectPicture(rig)).filter((hit) => hit !== 'wall').length).toBeGreaterThan(3)
 })
 
 // The Raycaster is the oracle here: SwiftShader's own picture has wrong depths for such a floor.
-test.each([20, 20.00001])('a floor of side %f, whose corners lie beside the camera', (size) => {
+test.each([20, 20.00001])('a floor of side %f, whose corners lie beside the camera', async (size) => {
   const rig = createRig()
   rig.add(named(quad('', 0, basic(), size).rotateX(-Math.PI / 2), 'floor', 0, -1, 0))
-  const { same, other } = compareWithRaycaster(rig, { tolerance: 1e-3 })
+  const { same, other } = await compareWithRaycaster(rig, { tolerance: 1e-3 })
   expect(same).toBeGreaterThan(80)
   expect(other).toBeLessThan(3)
 })

@@ -126,14 +126,14 @@ test.each([1, 400])('a group that ends in mid-triangle does not draw it, in %i c
   expect(rig.labels(request)).toEqual(['sheet'])
 })
 
-test("the renderer's clipping planes cut merged meshes", () => {
+test("the renderer's clipping planes cut merged meshes", async () => {
   const rig = createRig()
   rig.renderer.clippingPlanes = [new THREE.Plane(new THREE.Vector3(-1, 0, -1).normalize(), 0.3)]
   rig.add(
     box('cut', 0, basic({ side: THREE.DoubleSide }), 3),
     instances('row', 3, (i) => [2 * i - 2, 1, -2]),
   )
-  expectPicture(rig)
+  await expectPicture(rig)
 })
 
 test('a chunk that discards in some materials alone is followed', () => {

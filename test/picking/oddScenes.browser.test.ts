@@ -4,7 +4,7 @@ import { Line2 } from 'three/addons/lines/Line2.js'
 import { expect, test } from 'vitest'
 import { Highlighter } from '../../src/picking/highlight/Highlighter.ts'
 import { createWebGLBackend } from '../../src/picking/webgl/index.ts'
-import { basic, box, cloud, createRig, instances, label, named, quad, range, shader } from '../support/rig.ts'
+import { basic, box, cloud, sharedRig, instances, label, named, quad, range, shader } from '../support/rig.ts'
 
 const EVERYWHERE = { rect: { x: 0, y: 0, width: 96, height: 72 }, through: true }
 
@@ -23,7 +23,7 @@ test.each([
   ['stock', basic],
   ['custom', shader],
 ])('objects with a %s material whose geometry has not arrived yet are passed over', async (_, material) => {
-  const rig = createRig()
+  const rig = sharedRig()
   const empties = [THREE.Points, THREE.Mesh, THREE.Line].map(
     (Kind) => new Kind(new THREE.BufferGeometry(), material()),
   )
@@ -72,14 +72,14 @@ const UNDRAWN = {
 }
 
 test.each(Object.keys(UNDRAWN))('%s is passed over', async (name) => {
-  const rig = createRig()
+  const rig = sharedRig()
   const owner = rig.add(new THREE.Group().add(box('box'), ...[basic(), shader()].map(UNDRAWN[name])))
   await rig.picker.prepare()
   await expectOnlyBox(rig, owner)
 })
 
 test('points at NaN, which plots use for gaps, do not hide the others', async () => {
-  const rig = createRig()
+  const rig = sharedRig()
   const places = range(200).map((i) => (i === 77 ? [0, 0, 0] : [i % 2 ? NaN : 50, 0, 0]))
   const dots = cloud('dots', places, new THREE.PointsMaterial({ size: 4, sizeAttenuation: false }))
   dots.geometry.boundingSphere = new THREE.Sphere(new THREE.Vector3(), 50)
@@ -92,13 +92,13 @@ test('points at NaN, which plots use for gaps, do not hide the others', async ()
 })
 
 test('a list of materials may have gaps', async () => {
-  const rig = createRig()
+  const rig = sharedRig()
   const mesh = new THREE.Mesh(new THREE.BoxGeometry(2, 2, 2), [null, undefined, null, null, basic()])
   await expectOnlyBox(rig, rig.add(named(mesh, 'box')))
 })
 
 test('a camera may leave the default layer out', async () => {
-  const rig = createRig()
+  const rig = sharedRig()
   const mesh = box('box')
   for (const { layers } of [rig.camera, mesh]) layers.set(3)
   await expectOnlyBox(rig, rig.add(mesh))

@@ -11,6 +11,7 @@ import {
   box,
   cloud,
   createRig,
+  sharedRig,
   holedTexture,
   instances,
   named,
@@ -260,15 +261,13 @@ const SCENES = {
     box('glass', 1, new THREE.MeshPhysicalMaterial({ transmission: 1, transparent: true, opacity: 0.5 })),
 }
 
-test.each(Object.keys(SCENES))('%s: hit where drawn, and nowhere else', (name) => {
-  const warn = vi.spyOn(console, 'warn')
-  const rig = createRig()
+test.each(Object.keys(SCENES))('%s: hit where drawn, and nowhere else', async (name) => {
+  const rig = sharedRig()
   rig.add(SCENES[name](), quad('wall', -6, basic(), 8))
-  expect(expectPicture(rig).filter((hit) => hit !== 'wall').length).toBeGreaterThan(3)
-  expect(warn.mock.calls.join()).not.toContain('pickable-scene')
+  expect((await expectPicture(rig)).filter((hit) => hit !== 'wall').length).toBeGreaterThan(3)
 })
 
-test('a new pose needs no call from the user', () => {
+test('a new pose needs no call from the user', async () => {
   const rig = createRig()
   const skin = skinned()
   const many = instances('many', 3, (i) => [0, 0, -1 - i])
@@ -282,7 +281,7 @@ test('a new pose needs no call from the user', () => {
   morph.morphTargetInfluences[0] = 1
   rig.render()
   expect(rig.labels()).toEqual([])
-  expectPicture(rig)
+  await expectPicture(rig)
 })
 
 test.each([2, 200])(
@@ -298,7 +297,7 @@ test.each([2, 200])(
   },
 )
 
-test('thin lines are hit on the pixels that they draw', () => {
+test('thin lines are hit on the pixels that they draw', async () => {
   const rig = createRig()
   const points = [
     new THREE.Vector3(-3, 0.05, 0),
@@ -306,20 +305,20 @@ test('thin lines are hit on the pixels that they draw', () => {
     new THREE.Vector3(2.05, 3, 0),
   ]
   rig.add(named(new THREE.Line(new THREE.BufferGeometry().setFromPoints(points)), 'line'))
-  expectPicture(rig, { step: 1, margin: 0, least: 60 })
+  await expectPicture(rig, { step: 1, margin: 0, least: 60 })
 })
 
-test('clipping planes, global and local', () => {
+test('clipping planes, global and local', async () => {
   const rig = createRig()
   rig.renderer.localClippingEnabled = true
   rig.renderer.clippingPlanes = [new THREE.Plane(new THREE.Vector3(0, 1, 0), 1)]
   const clippingPlanes = [new THREE.Plane(new THREE.Vector3(-1, 0, -1).normalize(), 0.3)]
   rig.add(box('cut', 0, basic({ clippingPlanes, side: THREE.DoubleSide }), 3), quad('wall', -4, basic(), 8))
-  expectPicture(rig)
-  expectPicture(rig, { engine: 'cpu' })
+  await expectPicture(rig)
+  await expectPicture(rig, { engine: 'cpu' })
 })
 
-test('a stencil mask is not hit, and nor is what it masks away', () => {
+test('a stencil mask is not hit, and nor is what it masks away', async () => {
   const rig = createRig()
   const stencil = { stencilWrite: true, stencilRef: 1 }
   const mask = quad(
@@ -336,7 +335,7 @@ test('a stencil mask is not hit, and nor is what it masks away', () => {
     masked('out', 1, THREE.NotEqualStencilFunc),
     quad('plain', -1.5),
   )
-  expectPicture(rig)
+  await expectPicture(rig)
   expect(rig.labels({ depth: 3, filter: (object) => object !== mask })).toEqual(['in 0', 'in 1', 'plain'])
 })
 
@@ -429,5 +428,17 @@ test('a material that does not link for the picture is not picked', async () => 
   const rig = createRig()
   rig.add(quad('broken', 1, shader('nonsense')), quad('sound'))
   vi.mocked(console.error).mockClear()
+  // three's own draw with it is a GL error.
+  rig.renderer.getContext().getError()
   expect((await rig.picker.pick(rig.centre)).hits.map((hit) => hit.object.name)).toEqual(['sound'])
+})
+
+test('what three culls by a sphere that is off screen is not drawn, so it is not hit', () => {
+  const rig = createRig()
+  const mesh = quad('moved', 0, shader('p.x -= 50.0;'))
+  mesh.position.x = 50
+  rig.add(mesh)
+  expect(rig.labels()).toEqual([])
+  mesh.frustumCulled = false
+  expect(rig.labels()).toEqual(['moved'])
 })

@@ -1,10 +1,10 @@
 // The picture oracle: three draws each unit alone, with its real material, and we note its pixels and depths.
 import * as THREE from 'three'
 import { expect } from 'vitest'
-import { label, range } from './rig.ts'
+import { label, pickWith, range } from './rig.ts'
 
 /** Each unit of an object, with a function that hides the others and returns one that undoes that. */
-function unitsOf(object) {
+export function unitsOf(object) {
   const { geometry, material } = object
   const withRange = (start, count) => () => {
     const before = { ...geometry.drawRange }
@@ -131,10 +131,14 @@ export function drawEachUnit({ renderer, scene, camera }) {
   })
   objects.forEach(({ layers }, at) => (layers.mask = masks[at]))
   renderer.setRenderTarget(null)
-  for (const resource of [drawn, merged, merge.geometry, merge.material]) resource.dispose()
+  // The material stays, so that the next test on this renderer finds its program.
+  for (const resource of [drawn, merged, merge.geometry]) resource.dispose()
   renderer.render(scene, camera)
   return units
 }
+
+/** By the rig's own oracle, where its renderer needs one. */
+export const picturesOf = async (rig) => (rig.drawEachUnit ?? drawEachUnit)(rig)
 
 /** The CSS point at the centre of a drawing-buffer pixel. */
 export function cssPoint({ renderer, width, height }, x, y) {
@@ -146,40 +150,44 @@ export function cssPoint({ renderer, width, height }, x, y) {
  * Picks at a grid of pixels. Away from edges, the hits must be the units that cover the pixel, in order, at
  * their depths. Returns the labels of the hits that were compared.
  */
-export function expectPicture(rig, { step = 5, least = 10, margin = 1, ...options } = {}) {
-  const units = drawEachUnit(rig)
+export async function expectPicture(rig, { step = 5, least = 10, margin = 1, ...options } = {}) {
+  const units = await picturesOf(rig)
   const { width, height } = rig.renderer.domElement
   const around = range(2 * margin + 1).flatMap((j) =>
     range(2 * margin + 1).map((i) => (j - margin) * width + i - margin),
   )
+  const pixels = []
+  for (let y = 2; y < height - 2; y += step)
+    for (let x = 1 + (y % 3); x < width - 2; x += step) pixels.push([x, y])
+  const results = await Promise.all(
+    pixels.map(([x, y]) => pickWith(rig, { ...cssPoint(rig, x, y), depth: 256, ...options })),
+  )
   const compared = []
-  for (let y = 2; y < height - 2; y += step) {
-    for (let x = 1 + (y % 3); x < width - 2; x += step) {
-      const at = y * width + x
-      const unsure = new Set(
-        units
-          .filter(({ depths }) => around.some((by) => isNaN(depths[at + by]) !== isNaN(depths[at])))
-          .map((unit) => unit.label),
-      )
-      const expected = units.filter((unit) => !isNaN(unit.depths[at]) && !unsure.has(unit.label))
-      const { hits, complete } = rig.picker.pickSync({ ...cssPoint(rig, x, y), depth: 256, ...options })
-      const found = hits.filter((hit) => !unsure.has(label(hit)))
-      const where = `at pixel ${x}, ${y}`
-      expect(complete, where).toBe(true)
-      expect(new Set(found.map(label)), where).toEqual(new Set(expected.map((unit) => unit.label)))
-      expect(found, where).toHaveLength(expected.length)
-      let nearest = -Infinity
-      for (const hit of found) {
-        const { depths } = expected.find((unit) => unit.label === label(hit))
-        // Corners snap to a sixteenth of a pixel, which moves the depth of a slanted surface.
-        const slope = Math.max(...around.map((by) => Math.abs(depths[at + by] - depths[at]) || 0))
-        const tolerance = 2e-3 * Math.max(1, Math.abs(depths[at]) / 10) + slope / 4
-        const depth = -hit.point.clone().applyMatrix4(rig.camera.matrixWorldInverse).z
-        expect(Math.abs(depth - depths[at]), `${label(hit)} ${where}`).toBeLessThan(tolerance)
-        expect(depths[at], `the order of ${label(hit)} ${where}`).toBeGreaterThan(nearest - tolerance)
-        nearest = Math.max(nearest, depths[at] - tolerance)
-        compared.push(label(hit))
-      }
+  for (const [place, [x, y]] of pixels.entries()) {
+    const at = y * width + x
+    const unsure = new Set(
+      units
+        .filter(({ depths }) => around.some((by) => isNaN(depths[at + by]) !== isNaN(depths[at])))
+        .map((unit) => unit.label),
+    )
+    const expected = units.filter((unit) => !isNaN(unit.depths[at]) && !unsure.has(unit.label))
+    const { hits, complete } = results[place]
+    const found = hits.filter((hit) => !unsure.has(label(hit)))
+    const where = `at pixel ${x}, ${y}`
+    expect(complete, where).toBe(true)
+    expect(new Set(found.map(label)), where).toEqual(new Set(expected.map((unit) => unit.label)))
+    expect(found, where).toHaveLength(expected.length)
+    let nearest = -Infinity
+    for (const hit of found) {
+      const { depths } = expected.find((unit) => unit.label === label(hit))
+      // Corners snap to a sixteenth of a pixel, which moves the depth of a slanted surface.
+      const slope = Math.max(...around.map((by) => Math.abs(depths[at + by] - depths[at]) || 0))
+      const tolerance = 2e-3 * Math.max(1, Math.abs(depths[at]) / 10) + slope / 4
+      const depth = -hit.point.clone().applyMatrix4(rig.camera.matrixWorldInverse).z
+      expect(Math.abs(depth - depths[at]), `${label(hit)} ${where}`).toBeLessThan(tolerance)
+      expect(depths[at], `the order of ${label(hit)} ${where}`).toBeGreaterThan(nearest - tolerance)
+      nearest = Math.max(nearest, depths[at] - tolerance)
+      compared.push(label(hit))
     }
   }
   expect(compared.length).toBeGreaterThanOrEqual(least)

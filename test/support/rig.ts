@@ -2,6 +2,19 @@ import * as THREE from 'three'
 import { onTestFinished } from 'vitest'
 import { createPicker } from 'pickable-scene/core'
 
+/** Draws a frame and returns its bytes. */
+export function readFrame({ renderer, scene, camera }) {
+  renderer.render(scene, camera)
+  const gl = renderer.getContext()
+  const bytes = new Uint8Array(gl.drawingBufferWidth * gl.drawingBufferHeight * 4)
+  gl.readPixels(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight, gl.RGBA, gl.UNSIGNED_BYTE, bytes)
+  return bytes
+}
+
+function cameraFor(width, height) {
+  return new THREE.PerspectiveCamera(40, width / height, 0.5, 500).translateZ(10)
+}
+
 /** A renderer, a scene, a camera at z = 10 and a picker, all freed when the test ends. */
 export function createRig({ width = 96, height = 72, pixelRatio = 1, camera = null, ...parameters } = {}) {
   const renderer = new THREE.WebGLRenderer({ alpha: true, stencil: true, ...parameters })
@@ -9,10 +22,7 @@ export function createRig({ width = 96, height = 72, pixelRatio = 1, camera = nu
   renderer.setSize(width, height)
   document.body.append(renderer.domElement)
   const scene = new THREE.Scene()
-  if (!camera) {
-    camera = new THREE.PerspectiveCamera(40, width / height, 0.5, 500)
-    camera.position.z = 10
-  }
+  camera ??= cameraFor(width, height)
   const picker = createPicker({ renderer, scene, camera })
   onTestFinished(() => {
     picker.dispose()
@@ -20,6 +30,33 @@ export function createRig({ width = 96, height = 72, pixelRatio = 1, camera = nu
     if (!renderer.getContext().isContextLost()) renderer.forceContextLoss()
     renderer.domElement.remove()
   })
+  return rigOf({ renderer, scene, camera, picker }, width, height)
+}
+
+let shared
+
+/**
+ * As `createRig()`, but on a renderer and a picker that tests take turns with, so that each shader is compiled once.
+ * Not for a test that counts programs, patches chunks, loses the context or sets anything on the renderer.
+ */
+export function sharedRig() {
+  // The browser drops its oldest context when a page has too many.
+  if (!shared || shared.renderer.getContext().isContextLost()) {
+    shared = { renderer: new THREE.WebGLRenderer({ alpha: true, stencil: true }), scene: new THREE.Scene() }
+    shared.renderer.setSize(96, 72)
+    shared.picker = createPicker({ ...shared, camera: () => shared.camera })
+  }
+  const { renderer, scene } = shared
+  shared.camera = cameraFor(96, 72)
+  document.body.append(renderer.domElement)
+  onTestFinished(() => {
+    Object.assign(scene.clear(), { fog: null, environment: null, background: null, overrideMaterial: null })
+    renderer.domElement.remove()
+  })
+  return rigOf(shared, 96, 72)
+}
+
+function rigOf({ renderer, scene, camera, picker }, width, height) {
   const render = () => renderer.render(scene, camera)
   const centre = { x: width / 2, y: height / 2 }
   return {
@@ -38,14 +75,7 @@ export function createRig({ width = 96, height = 72, pixelRatio = 1, camera = nu
     },
     /** The labels of the hits at the centre, or at `options.x` and `options.y`. */
     labels: (options = {}) => picker.pickSync({ ...centre, ...options }).hits.map(label),
-    /** Draws a frame and returns its bytes. */
-    frame() {
-      render()
-      const gl = renderer.getContext()
-      const bytes = new Uint8Array(gl.drawingBufferWidth * gl.drawingBufferHeight * 4)
-      gl.readPixels(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight, gl.RGBA, gl.UNSIGNED_BYTE, bytes)
-      return bytes
-    },
+    frame: () => readFrame({ renderer, scene, camera }),
   }
 }
 
@@ -112,3 +142,6 @@ export function holedTexture() {
 }
 
 export const range = (count) => Array.from({ length: count }, (_, i) => i)
+
+/** A rig's own `pick`, which checks who answered, or else its picker's. */
+export const pickWith = (rig, request) => (rig.pick ?? rig.picker.pick)(request)

@@ -3,7 +3,8 @@ import type { GeometryGroup, Object3D, Vector4, WebGLRenderer } from 'three'
 import { ownHook, type RenderHook } from '../../scene/drawn.ts'
 import { partOf } from '../../units/part.ts'
 import type { Draw } from '../candidates/Draw.ts'
-import { withFields } from '../../scene/withFields.ts'
+import { withLoans, type Loan } from '../../scene/withFields.ts'
+import { pictureFrameOf } from '../../webgl/rendererState.ts'
 import type { Eye } from './Stage.ts'
 
 /** The buffers that the hooks asked to clear. */
@@ -24,7 +25,7 @@ export function callHooks(
   renderer: WebGLRenderer,
   scene: Object3D,
   { camera, viewport: { x, y, width, height }, pixelRatio }: Eye,
-  { object, geometry, material }: Draw,
+  { object, kind, geometry, material }: Draw,
   name: RenderHook,
   group: GeometryGroup | null,
 ): Cleared {
@@ -47,7 +48,13 @@ export function callHooks(
     getCurrentViewport: (target: Vector4) => target.set(x, y, width, height),
     getViewport: (target: Vector4) => target.set(x, y, width, height).divideScalar(pixelRatio),
   }
-  withFields(renderer, muted, () => {
+  const loans: Loan[] = [
+    [renderer, muted],
+    // A hook that works once a frame has done so for this one.
+    [renderer.info.render, { frame: pictureFrameOf(renderer) }],
+    [object, kind.quietFields?.(object) ?? {}],
+  ]
+  withLoans(loans, () => {
     if (ofObject) Reflect.apply(ofObject, object, [renderer, scene, camera, geometry, material, group])
     if (ofMaterial) Reflect.apply(ofMaterial, material, [renderer, scene, camera, geometry, object, group])
   })

@@ -45,6 +45,8 @@ export interface ObjectKind<Subject extends Drawn = Drawn> {
   shape: 'geometry' | 'sprite' | 'fat line' | 'raycast'
   /** Whether all that it draws is one unit, whatever its instances and features. */
   isOneUnit?: boolean
+  /** Fields that it is lent while a pick calls its render hook, so that the hook starts none of a frame's work. */
+  quietFields?(object: Subject): object
   /** The object that it is drawn for, if that is another. Hits name that one, and rays pass over this one. */
   standsFor?(object: Subject): Object3D | undefined
   itemCount(object: Subject): number

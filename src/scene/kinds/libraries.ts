@@ -10,6 +10,18 @@ const troikaText: ObjectKind = { ...instancedGeometry, idField: undefined, isOne
 /** drei's `<Splat>` sorts its instances, and keeps each one's index in the file. */
 const dreiSplat: ObjectKind = { ...instancedGeometry, idAttribute: 'splatIndex' }
 
+/**
+ * Spark's renderer draws the splats of all its meshes in an order that only the GPU knows, so it is one unit. Its
+ * hook would start to draw new splat data, which a pick does not let it, and then take that for done.
+ */
+const sparkRenderer: ObjectKind<Mesh & { lastFrame?: number }> = {
+  ...instancedGeometry,
+  idField: undefined,
+  isOneUnit: true,
+  shape: 'raycast',
+  quietFields: ({ lastFrame }) => ({ autoUpdate: false, lastFrame }),
+}
+
 interface InstancedMesh2 extends Mesh {
   capacity: number
   /** Set on the meshes that draw its coarser levels of detail. */
@@ -43,6 +55,7 @@ function outlinedBy(object: Drawn): Drawn | undefined {
 export function libraryKindOf(object: Drawn, asThree: ObjectKind): ObjectKind | undefined {
   const { geometry } = object
   if ('isInstancedMesh2' in object) return instancedMesh2
+  if ('activeSplats' in object && 'orderingTexture' in object) return sparkRenderer
   if (hasInstances(geometry) && 'aTroikaGlyphBounds' in geometry.attributes) return troikaText
   if (hasInstances(geometry) && 'splatIndex' in geometry.attributes) return dreiSplat
   return object.material && outlinedBy(object) ? { ...asThree, standsFor: outlinedBy } : undefined
