@@ -21,6 +21,15 @@ function asPickError(error: unknown): PickError {
   return new PickError('failed', `The pick failed: ${messageOf(error)}`, { cause: error })
 }
 
+/** Why an entry point has no back end for the renderer, and what to do about it. */
+export function wrongRenderer(renderer: PickRenderer): string {
+  if ('isWebGPURenderer' in renderer)
+    return "This entry point is for WebGLRenderer. With WebGPURenderer, import from 'pickable-scene/webgpu' or 'pickable-scene/webgpu/core'"
+  if ('isWebGLRenderer' in renderer)
+    return "This entry point is for WebGPURenderer. With WebGLRenderer, import from 'pickable-scene' or 'pickable-scene/core'"
+  return 'The GPU engine needs a WebGLRenderer or a WebGPURenderer. Use one of those'
+}
+
 /** What lies behind a `Picker`, and what tools that take one build on: its scene, its back ends and its life. */
 export class PickerCore {
   readonly renderer: PickRenderer
@@ -28,7 +37,7 @@ export class PickerCore {
   readonly gpu: GpuBackend | undefined
   readonly cpu: PickBackend
   private readonly options: PickerOptions
-  private readonly warnings = new WeakMap<Material | PickRenderer, Set<string>>()
+  private readonly warnings = new WeakMap<Material, Set<string>>()
   private disposed = false
 
   constructor(options: PickerOptions, createBackend: BackendFactory) {
@@ -73,13 +82,10 @@ export class PickerCore {
     return this.gpu?.observe(view) ?? NO_FACTS
   }
 
-  /** The engine that answers when `wanted` is asked for. */
+  /** Refuses the GPU engine where there is none. The CPU never answers unasked, since it cannot see shaders. */
   engineFor(wanted: PickEngine): PickEngine {
     if (wanted === 'cpu' || this.gpu) return wanted
-    const message =
-      'This renderer has no GPU picking, so picks use the CPU, which cannot see shaders or alpha.'
-    this.warnOnce(this.renderer, 'no back end', message)
-    return 'cpu'
+    throw new PickError('invalid-option', `${wrongRenderer(this.renderer)}, or pass engine: 'cpu'.`)
   }
 
   /** Tells the user, once for each material and cause, what an engine could not draw. */
@@ -97,6 +103,10 @@ export class PickerCore {
     try {
       const checkWanted = this.watch(engine, signal)
       checkWanted()
+      if (engine === 'gpu' && !this.canPickSync) {
+        const message = "pickSync cannot wait for WebGPURenderer's GPU. Use pick, or pass engine: 'cpu'."
+        throw new PickError('invalid-option', message)
+      }
       const result = runNow(steps)
       // A context that was lost on the way reads as a miss.
       checkWanted()
@@ -109,7 +119,7 @@ export class PickerCore {
   /** Runs steps up to their first wait at once, and the rest for as long as the answer is wanted. */
   async run<Result>(steps: Steps<Result>, engine: PickEngine, signal?: AbortSignal): Promise<Result> {
     try {
-      return await runInSlices(steps, this.watch(engine, signal))
+      return await runInSlices(this.whenStarted(steps, engine), this.watch(engine, signal))
     } catch (error) {
       throw asPickError(error)
     }
@@ -118,6 +128,11 @@ export class PickerCore {
   dispose(): void {
     if (!this.disposed) this.gpu?.dispose()
     this.disposed = true
+  }
+
+  private *whenStarted<Result>(steps: Steps<Result>, engine: PickEngine): Steps<Result> {
+    if (engine === 'gpu' && this.gpu?.start) yield* this.gpu.start(() => this.camera)
+    return yield* steps
   }
 
   /** Returns a check that throws once an answer is no longer wanted, or can no longer be had. */
@@ -130,7 +145,7 @@ export class PickerCore {
     }
   }
 
-  private warnOnce(subject: Material | PickRenderer, cause: string, message: string): void {
+  private warnOnce(subject: Material, cause: string, message: string): void {
     const given = this.warnings.get(subject) ?? new Set()
     if (!given.has(cause)) console.warn(`pickable-scene: ${message}`)
     this.warnings.set(subject, given.add(cause))

@@ -1,0 +1,326 @@
+import { Scene } from 'three'
+import type { Camera, GeometryGroup, InstancedMesh, Object3D, SkinnedMesh } from 'three'
+import type { ClippingGroup, LightsNode, WebGPURenderer } from 'three/webgpu'
+import { hasInstances, isBatched, isWireframe, ownHook } from '../../scene/drawn.ts'
+import { overlay } from '../../scene/overlay.ts'
+import { withFields } from '../../scene/withFields.ts'
+import { partOf } from '../../units/part.ts'
+import { messageOf } from '../../units/PickError.ts'
+import { ignoresDepth, type Draw } from '../candidates/Draw.ts'
+import { stateFor, turnsOf, type Purpose, type Turn } from '../gpu/drawState.ts'
+import { ProvokingVertex } from '../gpu/ProvokingVertex.ts'
+import { mixesFeatures, slotRule } from '../gpu/slotRule.ts'
+import { ALWAYS, coveringOpacity, leastStrength, NEVER } from '../samples/drawRules.ts'
+import type { IdRange } from '../samples/Numbering.ts'
+import type { View } from '../view/View.ts'
+import { callHook, type Cleared } from './renderHooks.ts'
+import { Subset, WordList } from './Subsets.ts'
+import { drawReady, failsInPicture, getReady, glOf, isCompatibilityMode } from './threeInternals.ts'
+import { renderObjectFor, withBuilders, type Readiness, type RenderObject } from './threeInternals.ts'
+import { patchBuilder } from './tsl/patchBuilder.ts'
+import { PickUniforms } from './tsl/PickUniforms.ts'
+import { ITEMS_WIDTH } from './tsl/vertex.ts'
+import { variantOf, type Variant } from './variantOf.ts'
+
+export interface PassSettings {
+  eye: Pick<View, 'camera' | 'frozen' | 'viewport'>
+  purpose: Purpose
+  /** How many earlier passes it excludes. For regions and highlights, more than 0 means that marks are read. */
+  pass: number
+  hasStencil: boolean
+  /** Whether new shaders compile off the main thread. Their draws are left out until then. */
+  inBackground: boolean
+  /** Draws nothing. */
+  onlyCompiles?: boolean
+}
+
+export interface DrawReport {
+  undrawn: Map<Draw, string>
+  clearedDepth: Set<Draw>
+  /** The pass is incomplete, and must be drawn again once these have settled. */
+  compiling: Promise<void>[]
+}
+
+/** One draw of a pass, with what it needs to be drawn. */
+interface Call extends IdRange {
+  settings: PassSettings
+  variant: Variant
+  itemsStart: number
+  subset?: Subset
+  elements?: ReturnType<Subset['elementsOf']>
+}
+
+/** Scratch buffers beyond this many bytes are freed before the next pass. */
+const MOST_KEPT_BYTES = 1 << 22
+
+/** Counts down, away from the ids of real nodes. */
+let lastContextId = 0
+
+/** The enabled groups between the scene and the object that the camera's layers let count, from the outermost in. */
+function clippingGroupsOf(object: Object3D, root: Object3D, { layers }: Camera): ClippingGroup[] {
+  const groups: ClippingGroup[] = []
+  for (let node: Object3D | null = object; node && node !== root.parent; node = node.parent) {
+    const group = node as ClippingGroup
+    if (group.isClippingGroup && group.enabled && group.layers.test(layers)) groups.unshift(group)
+  }
+  return groups
+}
+
+const isListed = ({ object, items }: Draw): boolean => !!items && !isBatched(object)
+
+/**
+ * Draws the app's own objects and materials with pick shaders, into the pass that the renderer has open. Whatever
+ * must differ from the picture is lent to them for the length of one draw call.
+ */
+export class Stage {
+  readonly uniforms = new PickUniforms()
+  private readonly renderer: WebGPURenderer
+  private readonly root: Object3D
+  private readonly scene: Scene
+  private readonly noLights: LightsNode
+  private readonly provoking: ProvokingVertex | undefined
+  private readonly subsets: Subset[] = []
+  private readonly items = new WordList()
+  /** three shares built shaders by a key that takes in the id of the renderer's context node. Each variant has its own. */
+  private readonly contextIds = new Map<string, number>()
+  /** The materials whose nodes threw while a pick shader was built, each with its `version` then. */
+  private readonly unbuildable = new WeakMap<object, number>()
+  private readonly compiling = new Set<Promise<void>>()
+  private building: { variant: Variant; renderObject: RenderObject; tries: number } | undefined
+
+  constructor(renderer: WebGPURenderer, root: Object3D) {
+    const gl = glOf(renderer)
+    this.renderer = renderer
+    this.root = root
+    this.scene = (root as Scene).isScene ? (root as Scene) : new Scene()
+    this.noLights = renderer.lighting.createNode()
+    this.provoking = gl && new ProvokingVertex(gl)
+  }
+
+  /** Call it from a render hook. It throws nothing, since that would leave the renderer in the middle of its work. */
+  draw(ranges: IdRange[], settings: PassSettings): DrawReport {
+    const { renderer, provoking } = this
+    const report: DrawReport = { undrawn: new Map(), clearedDepth: new Set(), compiling: [] }
+    const drawAll = (): void => {
+      for (const call of this.plan(ranges, settings)) this.drawCall(call, report)
+    }
+    // Nodes that read the picture behind them get the copy that the last frame made.
+    const muted = { copyFramebufferToTexture: (): void => {} }
+    withFields(renderer, muted, () =>
+      withFields(renderer.lighting, { enabled: false }, () =>
+        withBuilders(renderer, this.onBuilder, () => (provoking ? provoking.first(drawAll) : drawAll())),
+      ),
+    )
+    for (const compiled of report.compiling) {
+      this.compiling.add(compiled)
+      void compiled.then(() => this.compiling.delete(compiled))
+    }
+    return report
+  }
+
+  dispose(): void {
+    const free = (): void => {
+      for (const resource of [this.noLights, this.uniforms, this.items, ...this.subsets]) resource.dispose()
+    }
+    // three comes back to a program when it has compiled.
+    if (this.compiling.size > 0) void Promise.all(this.compiling).then(free)
+    else free()
+  }
+
+  /** Whether a primitive's flat values come from its first corner. */
+  private get takesFirstCorner(): boolean {
+    return this.provoking?.canBeFirst ?? !isCompatibilityMode(this.renderer)
+  }
+
+  private plan(ranges: IdRange[], settings: PassSettings): Call[] {
+    let bytes = 0
+    for (const subset of this.subsets) if ((bytes += subset.bytes) > MOST_KEPT_BYTES) subset.dispose()
+    const lists = ranges.flatMap(({ draw }) => (draw.items && isListed(draw) ? [draw.items] : []))
+    const listed = lists.reduce((sum, { length }) => sum + length, 0)
+    if (listed > 0) this.uniforms.items.value = this.items.fill(lists, ITEMS_WIDTH)
+
+    const orthographic = 'isOrthographicCamera' in settings.eye.frozen
+    let [itemsEnd, subsets] = [0, 0]
+    // This renderer does not draw a LineLoop.
+    return ranges.flatMap((range) => {
+      const { draw } = range
+      const itemsStart = itemsEnd
+      if (isListed(draw)) itemsEnd += draw.count
+      if ('isLineLoop' in draw.object) return []
+      const call = {
+        ...range,
+        settings,
+        itemsStart,
+        variant: variantOf(draw, settings.purpose, orthographic),
+      }
+      const turnCorners = !this.takesFirstCorner && !isWireframe(draw.material) && mixesFeatures(draw)
+      if (!draw.items && !draw.faces && !turnCorners) return call
+      const subset = (this.subsets[subsets++] ??= new Subset())
+      return {
+        ...call,
+        subset,
+        elements: subset.elementsOf(draw, turnCorners && draw.geometry.index?.array !== null),
+      }
+    })
+  }
+
+  private drawCall(call: Call, report: DrawReport): void {
+    const { draw, settings } = call
+    const { object, material } = draw
+    const turns = turnsOf(draw, settings.purpose, settings.hasStencil)
+    // What is not drawn may still clear the stencil buffer in its hook.
+    if (turns.length === 0 && !material.stencilWrite) return
+    try {
+      // Real frames may have chosen another level of detail since the part was culled.
+      if (settings.purpose !== 'highlight')
+        partOf(object)?.cull(() => false, settings.eye.frozen, settings.eye.viewport.height)
+      // three poses a skeleton once a frame, and its bones may have moved since.
+      ;(object as Partial<SkinnedMesh>).skeleton?.update()
+      const groups = draw.faces ? [null] : (draw.groups ?? [null])
+      for (const group of groups) {
+        this.withHooks(call, group ?? draw.groups?.[0] ?? null, (clearedDepth) => {
+          if (clearedDepth) report.clearedDepth.add(draw)
+          for (const turn of turns) {
+            this.setUniforms(call, turn, report.clearedDepth.has(draw) || ignoresDepth(draw))
+            const { compiling, fault } = this.drawTurn(call, turn, group)
+            if (compiling) report.compiling.push(compiling)
+            // A material that fails for the picture too is not drawn, so it is not picked.
+            if (fault !== undefined && draw.pickable && !failsInPicture(this.renderer, object, material))
+              report.undrawn.set(draw, `its pick shader did not link: ${fault}`)
+          }
+        })
+      }
+    } catch (error) {
+      if (draw.pickable) report.undrawn.set(draw, `drawing it threw: ${messageOf(error)}`)
+    }
+  }
+
+  /** Runs `work` with the object where it was when the pick was asked for, unless its hook has moved it. */
+  private withHooks(
+    { draw, settings }: Call,
+    group: GeometryGroup | null,
+    work: (clearedDepth: boolean) => void,
+  ): void {
+    const { renderer, root } = this
+    const { object } = draw
+    const { eye, purpose } = settings
+    const call = (name: 'onBeforeRender' | 'onAfterRender'): Cleared => {
+      const cleared = callHook(renderer, root, eye.camera, draw, name, group)
+      const [depth, stencil] = [
+        cleared.depth && purpose === 'visible',
+        cleared.stencil && purpose !== 'highlight',
+      ]
+      if (depth || stencil) renderer.clear(false, depth, stencil)
+      return cleared
+    }
+    const before = ownHook(object, 'onBeforeRender') ? object.matrixWorld.clone() : object.matrixWorld
+    const { depth } = call('onBeforeRender')
+    try {
+      if (!object.matrixWorld.equals(before) || before.equals(draw.matrixWorld)) work(depth)
+      else withFields(object, { matrixWorld: draw.matrixWorld }, () => work(depth))
+    } finally {
+      call('onAfterRender')
+    }
+  }
+
+  private setUniforms(
+    { draw, first, perItem, itemsStart, settings }: Call,
+    turn: Turn,
+    onTop: boolean,
+  ): void {
+    const { uniforms } = this
+    const { purpose, pass } = settings
+    const { blendColor, blendAlpha } = draw.material
+    const isNamed = draw.pickable && turn === 'id'
+    uniforms.firstId.value = first
+    uniforms.idsPerItem.value = perItem
+    uniforms.ordinals.value = draw.count
+    uniforms.itemsStart.value = itemsStart
+    uniforms.slotRule.value = purpose === 'deep' ? slotRule(draw) : 0
+    uniforms.pass.value = pass
+    uniforms.excluded.value = isNamed ? pass : 0
+    // A mask works on the stencil whatever its alpha.
+    uniforms.leastStrength.value = isNamed ? leastStrength(draw) : ALWAYS
+    uniforms.coveringOpacity.value = purpose === 'visible' ? coveringOpacity(draw) : NEVER
+    uniforms.onTop.value = Number(onTop)
+    uniforms.blendColor.value.set(blendColor.r, blendColor.g, blendColor.b, blendAlpha)
+  }
+
+  private drawTurn(call: Call, turn: Turn, group: GeometryGroup | null): Readiness {
+    const { renderer } = this
+    const { draw, variant, settings, subset, elements } = call
+    const { object, geometry, material } = draw
+    const { eye, purpose, hasStencil, pass } = settings
+    const variantKey = Object.values(variant).join()
+    const lent = {
+      renderer: { contextNode: overlay(renderer.contextNode, { id: this.contextIdOf(variantKey) }) },
+      material: stateFor(draw, purpose, turn, hasStencil, pass),
+    }
+    return withFields(renderer, lent.renderer, () =>
+      withFields(material, lent.material, () => {
+        const renderObject = renderObjectFor(renderer, {
+          object,
+          material,
+          scene: this.scene,
+          camera: eye.frozen,
+          lights: this.noLights,
+          clippingGroups: clippingGroupsOf(object, this.root, eye.camera),
+          // A render object has one set of uniforms for a whole pass.
+          passId: `pick ${variantKey} ${turn} ${hasStencil} ${draw.groups?.[0].materialIndex}`,
+        })
+        Object.assign(renderObject, { group, drawRange: elements?.drawRange ?? geometry.drawRange })
+        const index = elements?.index ?? geometry.index
+        return withFields(geometry, { index }, () =>
+          withFields(object, subset?.membersOf(draw, index) ?? {}, () => this.submit(call, renderObject)),
+        )
+      }),
+    )
+  }
+
+  private submit({ draw, variant, settings, subset }: Call, renderObject: RenderObject): Readiness {
+    const { renderer } = this
+    const { object, geometry, material, items } = draw
+    this.build(variant, renderObject)
+    if (this.unbuildable.get(material) === material.version) return { fault: 'one of its nodes threw' }
+    const canGather = variant.items === 'instances' && !geometry.indirect
+    const gathered = canGather && items ? subset?.instancesOf(renderObject, items) : undefined
+    this.uniforms.isGathered.value = gathered ? 1 : 0
+    return withFields(renderObject, gathered ?? {}, () => {
+      const readiness = getReady(renderer, renderObject, settings.inBackground)
+      if (readiness.compiling || readiness.fault !== undefined || settings.onlyCompiles) return readiness
+      const drawNow = (): void => drawReady(renderer, renderObject)
+      if (!gathered) drawNow()
+      else if ((object as InstancedMesh).isInstancedMesh || !hasInstances(geometry))
+        withFields(object, { count: draw.count }, drawNow)
+      else withFields(geometry, { instanceCount: draw.count }, drawNow)
+      return readiness
+    })
+  }
+
+  /** Has the renderer build the render object's shaders, unless it has them. */
+  private build(variant: Variant, renderObject: RenderObject): void {
+    const building = (this.building = { variant, renderObject, tries: 0 })
+    try {
+      renderObject.getAttributes()
+    } finally {
+      this.building = undefined
+    }
+    // When a node throws, three logs that and builds a blank material in its place.
+    if (building.tries > 1) this.unbuildable.set(renderObject.material, renderObject.material.version)
+  }
+
+  private readonly onBuilder: Parameters<typeof withBuilders>[1] = (builder, renderObject) => {
+    const { building } = this
+    // A node may draw something of its own while it is built, as one that filters an environment does.
+    if (building?.renderObject !== renderObject) return
+    building.tries++
+    patchBuilder(builder, building.variant, this.uniforms)
+  }
+
+  private contextIdOf(variantKey: string): number {
+    const key = `${this.renderer.contextNode.id} ${variantKey}`
+    const id = this.contextIds.get(key) ?? --lastContextId
+    this.contextIds.set(key, id)
+    return id
+  }
+}

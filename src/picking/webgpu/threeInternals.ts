@@ -1,0 +1,299 @@
+// Every use of the private parts of WebGPURenderer, but for its node builder's, which are in tsl/patchBuilder.ts.
+// test/webgpu/internals.test.ts names any that a release of three moves.
+import type { BatchedMesh, BufferAttribute, BufferGeometry, Camera, DataTexture } from 'three'
+import type { GeometryGroup, InterleavedBuffer, Material, Object3D, RenderTarget, Scene } from 'three'
+import type { ClippingGroup, LightsNode, NodeBuilder, WebGPURenderer } from 'three/webgpu'
+import type { Drawn } from '../../scene/drawn.ts'
+import { withFields } from '../../scene/withFields.ts'
+import { memberRange } from '../../spatial/threeInternals.ts'
+import type { Attribute } from '../../spatial/Vertices.ts'
+
+export type VertexBuffer = BufferAttribute | InterleavedBuffer
+
+/** What the renderer keeps for one object drawn with one material in one kind of pass. */
+export interface RenderObject {
+  object: Object3D
+  material: Material
+  pipeline: object | null
+  drawRange: BufferGeometry['drawRange']
+  group: GeometryGroup | null
+  /** All that its shader reads by vertex or by instance, also through nodes, and their buffers. */
+  attributes: Attribute[] | null
+  vertexBuffers: VertexBuffer[] | null
+  getAttributes(): Attribute[]
+}
+
+interface ClippingContext {
+  getGroupContext(group: ClippingGroup): ClippingContext
+}
+
+/** The time that nodes read, and the number by which those that update once a frame know that they have. */
+export interface NodeClock {
+  frameId: number
+  time: number
+  deltaTime: number
+}
+
+interface RenderList {
+  renderItems: object[]
+  opaque: object[]
+  transparent: object[]
+  begin(): void
+  push(...item: [Object3D, BufferGeometry, Material, number, number, GeometryGroup | null, null]): void
+  sort(opaque: unknown, transparent: unknown): void
+  clear(): void
+}
+
+interface Updater {
+  updateForRender(renderObject: RenderObject): void
+}
+
+interface Internals {
+  _isDeviceLost: boolean
+  _opaqueSort: unknown
+  _transparentSort: unknown
+  _currentRenderContext: { clippingContext: ClippingContext }
+  _frameBufferTargets: Map<object, RenderTarget>
+  _renderLists: { get(scene: Scene, camera: Camera, lighting: object): RenderList } | null
+  _objects: { _renderObjects: Set<RenderObject>; get(...key: unknown[]): RenderObject }
+  _nodes: Updater & { nodeFrame: NodeClock; updateBefore(renderObject: RenderObject): void }
+  _geometries: Updater
+  _bindings: Updater
+  _pipelines: {
+    getForRender(renderObject: RenderObject, compiling: Promise<void>[] | null): object
+    isReady(renderObject: RenderObject): boolean
+  }
+  info: {
+    beginRender(scene: Object3D, camera: Camera, target: RenderTarget | null, ...rest: unknown[]): void
+  }
+  debug: { onNodeBuilderCreated: BuilderListener | null }
+  backend: {
+    gl?: WebGL2RenderingContext | null
+    device?: { lost: Promise<unknown> } | null
+    compatibilityMode?: boolean
+    utils: { _clientWaitAsync?: () => Promise<void> }
+    get(pipeline: object): { error?: boolean; programGPU?: WebGLProgram }
+    draw(renderObject: RenderObject, info: object): void
+  }
+}
+
+const inside = (renderer: WebGPURenderer): Internals => renderer as unknown as Internals
+
+/** The context of a renderer that has fallen back to WebGL 2. */
+export const glOf = (renderer: WebGPURenderer): WebGL2RenderingContext | undefined =>
+  inside(renderer).backend.gl ?? undefined
+
+export const deviceOf = (renderer: WebGPURenderer): { lost: Promise<unknown> } | undefined =>
+  inside(renderer).backend.device ?? undefined
+
+/** Whether WebGPU runs on OpenGL ES or Direct3D 11 here, with fewer features. */
+export const isCompatibilityMode = (renderer: WebGPURenderer): boolean =>
+  inside(renderer).backend.compatibilityMode === true
+
+/** It stays so after a lost WebGL context is restored. */
+export const hasStoppedDrawing = (renderer: WebGPURenderer): boolean => inside(renderer)._isDeviceLost
+
+export const nodeClockOf = (renderer: WebGPURenderer): NodeClock => inside(renderer)._nodes.nodeFrame
+
+/** Where a scene that is drawn to the canvas goes first, to be tone mapped and encoded. */
+export function canvasBufferOf(renderer: WebGPURenderer): RenderTarget | null {
+  return inside(renderer)._frameBufferTargets.get(renderer.getCanvasTarget()) ?? null
+}
+
+/** The renderer listens for the disposal of each object that it has drawn. */
+export function hasBeenDrawn(object: Object3D): boolean {
+  return !!(object as { _listeners?: { dispose?: unknown[] } })._listeners?.dispose?.length
+}
+
+/** Calls `listener` as each scene starts to be drawn. Returns a function that stops that. */
+export function onEachRender(
+  renderer: WebGPURenderer,
+  listener: (scene: Object3D, camera: Camera, target: RenderTarget | null) => void,
+): () => void {
+  const { info } = inside(renderer)
+  const beginRender = Reflect.get(info, 'beginRender')
+  info.beginRender = (scene, camera, target, ...rest) => {
+    listener(scene, camera, target)
+    beginRender.call(info, scene, camera, target, ...rest)
+  }
+  return () => void (info.beginRender = beginRender)
+}
+
+export type BuilderListener = (builder: NodeBuilder, renderObject: RenderObject) => void
+
+/** Hands `listener` each node builder that `work` makes the renderer create, before it builds. */
+export function withBuilders<T>(renderer: WebGPURenderer, listener: BuilderListener, work: () => T): T {
+  return withFields(inside(renderer).debug, { onNodeBuilderCreated: listener }, work)
+}
+
+/** What the renderer's lists go by. */
+export interface ListEntry {
+  object: Drawn
+  material: Material
+  group: GeometryGroup | null
+  groupOrder: number
+  z: number
+}
+
+/** In the order of the renderer's own lists, with any sort functions that the app has set. */
+export function sortAsRenderer<Entry extends ListEntry>(
+  renderer: WebGPURenderer,
+  listKey: [Scene, Camera],
+  entries: Entry[],
+): Entry[] {
+  const { _renderLists, _opaqueSort, _transparentSort } = inside(renderer)
+  const list = _renderLists?.get(...listKey, renderer.lighting)
+  if (!list) return entries
+  list.begin()
+  try {
+    for (const { object, material, groupOrder, z, group } of entries)
+      list.push(object, object.geometry, material, groupOrder, z, group, null)
+    const entryOf = new Map(entries.map((entry, at) => [list.renderItems[at], entry]))
+    list.sort(_opaqueSort, _transparentSort)
+    return [...list.opaque, ...list.transparent].flatMap((item) => entryOf.get(item) ?? [])
+  } finally {
+    list.clear()
+  }
+}
+
+/** What tells one render object from another, beside the kind of target. */
+export interface RenderKey {
+  object: Drawn
+  material: Material
+  scene: Scene
+  camera: Camera
+  /** Its disposal frees every render object that was made with it. */
+  lights: LightsNode
+  /** From the outermost in. */
+  clippingGroups: ClippingGroup[]
+  passId: string
+}
+
+const ownRenderObjects = new WeakSet<RenderObject>()
+
+/** For the pass that the renderer has open. Its shaders are built when they are first needed. */
+export function renderObjectFor(renderer: WebGPURenderer, key: RenderKey): RenderObject {
+  const { _objects, _currentRenderContext: context } = inside(renderer)
+  const { object, material, scene, camera, lights, passId } = key
+  const clipping = key.clippingGroups.reduce(
+    (outer, group) => outer.getGroupContext(group),
+    context.clippingContext,
+  )
+  const renderObject = _objects.get(object, material, scene, camera, lights, context, clipping, passId)
+  ownRenderObjects.add(renderObject)
+  return renderObject
+}
+
+/** Pipelines are shared by all who have the same shader text, so another picker may have started one. */
+const compilations = new WeakMap<object, Promise<void>>()
+const linkLogs = new WeakMap<object, string | null>()
+
+/** Why a pipeline that has been compiled cannot be drawn with. */
+function faultOf(renderer: WebGPURenderer, pipeline: object): string | undefined {
+  const gl = glOf(renderer)
+  const { error, programGPU } = inside(renderer).backend.get(pipeline)
+  if (!gl || !programGPU) return error ? 'WebGPU refused its pipeline' : undefined
+  if (!linkLogs.has(pipeline)) {
+    const isLinked = gl.getProgramParameter(programGPU, gl.LINK_STATUS) as boolean
+    linkLogs.set(pipeline, isLinked ? null : (gl.getProgramInfoLog(programGPU) ?? ''))
+  }
+  return linkLogs.get(pipeline) ?? undefined
+}
+
+/** It can be drawn if it has neither. */
+export interface Readiness {
+  compiling?: Promise<void>
+  fault?: string
+}
+
+/**
+ * Uploads all that it reads, and compiles it. A pipeline that is compiled `inBackground` is known to be valid before
+ * it is used; an invalid one would make WebGPU drop the whole pass.
+ */
+export function getReady(
+  renderer: WebGPURenderer,
+  renderObject: RenderObject,
+  inBackground: boolean,
+): Readiness {
+  const { _nodes, _geometries, _bindings, _pipelines } = inside(renderer)
+  _nodes.updateBefore(renderObject)
+  _geometries.updateForRender(renderObject)
+  _nodes.updateForRender(renderObject)
+  _bindings.updateForRender(renderObject)
+  const started: Promise<void>[] = []
+  const pipeline = _pipelines.getForRender(renderObject, inBackground ? started : null)
+  for (const compiled of started) {
+    compilations.set(
+      pipeline,
+      compiled.then(() => void compilations.delete(pipeline)),
+    )
+  }
+  const compiling = compilations.get(pipeline)
+  return compiling ? { compiling } : { fault: faultOf(renderer, pipeline) }
+}
+
+export function drawReady(renderer: WebGPURenderer, renderObject: RenderObject): void {
+  inside(renderer).backend.draw(renderObject, renderer.info)
+}
+
+/** Whether the renderer has failed to compile the material for the picture too. */
+export function failsInPicture(renderer: WebGPURenderer, object: Object3D, material: Material): boolean {
+  const { _objects, _pipelines, backend } = inside(renderer)
+  for (const each of _objects._renderObjects) {
+    if (each.object !== object || each.material !== material || ownRenderObjects.has(each)) continue
+    const isCompiled = each.pipeline && (_pipelines.isReady(each) || backend.get(each.pipeline).error)
+    if (each.pipeline && isCompiled && faultOf(renderer, each.pipeline) !== undefined) return true
+  }
+  return false
+}
+
+/** On WebGL, three looks at its fence once a frame, and never in a hidden tab. This does so by timer. */
+function finished(gl: WebGL2RenderingContext): Promise<void> {
+  const fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0)
+  gl.flush()
+  return new Promise((resolve) => {
+    const look = (): void => {
+      if (fence && gl.getSyncParameter(fence, gl.SYNC_STATUS) === gl.UNSIGNALED) return void setTimeout(look)
+      gl.deleteSync(fence)
+      resolve()
+    }
+    setTimeout(look)
+  })
+}
+
+/** The first rows of one of a target's textures: from the top on WebGPU, and from the bottom on WebGL. */
+export async function readWords(
+  renderer: WebGPURenderer,
+  target: RenderTarget,
+  width: number,
+  height: number,
+): Promise<Uint32Array> {
+  const gl = glOf(renderer)
+  const read = (): Promise<ArrayBufferView> =>
+    renderer.readRenderTargetPixelsAsync(target, 0, 0, width, height)
+  const { utils } = inside(renderer).backend
+  const pixels = await (gl ? withFields(utils, { _clientWaitAsync: () => finished(gl) }, read) : read())
+  return new Uint32Array(pixels.buffer)
+}
+
+/** The fields that make a BatchedMesh draw just these members, in order. `ids` lists them for the shader. */
+export function memberDraws(
+  mesh: BatchedMesh,
+  members: Uint32Array,
+  ids: DataTexture,
+  wireframe: boolean,
+): object {
+  const spread = wireframe ? 2 : 1
+  return {
+    // With these, three keeps the list that it has.
+    perObjectFrustumCulled: false,
+    sortObjects: false,
+    _visibilityChanged: false,
+    _indirectTexture: ids,
+    _mergedDrawStarts: Int32Array.from(members, (id) => memberRange(mesh, id).start * spread),
+    _mergedDrawCounts: Int32Array.from(members, (id) => memberRange(mesh, id).count * spread),
+    _mergedDrawInstanceCounts: new Int32Array(members.length).fill(1),
+    _mergedDrawCount: members.length,
+    _multiDrawBytesPerElement: 1,
+  }
+}

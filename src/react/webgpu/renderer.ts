@@ -1,0 +1,30 @@
+// R3F 9 makes only a WebGLRenderer from an object in its `gl` prop. This does the same for WebGPURenderer.
+import { applyProps, useThree } from '@react-three/fiber'
+import { useLayoutEffect } from 'react'
+import { WebGPURenderer, type WebGPURendererParameters } from 'three/webgpu'
+
+type Settable = 'toneMapping' | 'toneMappingExposure' | 'outputColorSpace' | 'sortObjects' | 'autoClear'
+
+export type RendererOptions = WebGPURendererParameters & Partial<Pick<WebGPURenderer, Settable>>
+
+/** Fields of a renderer that only its constructor may set. */
+const FIXED = ['alpha', 'depth', 'stencil', 'samples', 'logarithmicDepthBuffer', 'reversedDepthBuffer']
+
+/** Whether `gl` is neither a renderer nor a function that makes one. */
+export function isSettings(gl: object): gl is RendererOptions {
+  return typeof gl !== 'function' && !('render' in gl)
+}
+
+export function createRenderer(defaults: object, settings: RendererOptions): Promise<WebGPURenderer> {
+  return new WebGPURenderer({ ...defaults, ...settings }).init()
+}
+
+/** Keeps the renderer's fields in step with the settings. */
+export function RendererSettings({ settings }: { settings: RendererOptions }): null {
+  const renderer = useThree((state) => state.gl)
+  useLayoutEffect(() => {
+    const fields = Object.entries(settings).filter(([name]) => name in renderer && !FIXED.includes(name))
+    applyProps(renderer, Object.fromEntries(fields))
+  }, [renderer, settings])
+  return null
+}

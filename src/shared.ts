@@ -1,0 +1,11 @@
+// What every entry point exports, whichever its renderer.
+export type * from './picking/Picker.ts'
+export { getFace, type Face, type FaceOptions } from './picking/shape/getFace.ts'
+export * from './raycast/index.ts'
+export * from './terrain/heightmap/index.ts'
+export * from './terrain/shared.ts'
+export type { PickHit, RayHit, TerrainSample } from './units/hit.ts'
+export { markMoved } from './units/markMoved.ts'
+export { PickError, type PickErrorCode } from './units/PickError.ts'
+export { setPickOptions, type ObjectPickOptions } from './units/pickOptions.ts'
+export type { Marked, Unit, UnitIds } from './units/unit.ts'
