@@ -55,8 +55,10 @@ export interface Answer<Found extends Piece, T> {
   stats: PickStats
 }
 
-/** Tells whether a piece may be hit. Undefined where all of these draws' may. */
-export function pieceFilterOf({ options }: Query, draws: Draw[]): ((piece: Piece) => boolean) | undefined {
+/** Tells whether a piece may be hit. Undefined where all may. */
+export type PieceFilter = ((piece: Piece) => boolean) | undefined
+
+export function pieceFilterOf({ options }: Query, draws: Draw[]): PieceFilter {
   const { filterUnit } = options
   if (!filterUnit && !draws.some(({ namer }) => namer.hasItemOptions)) return undefined
   return (piece) => {

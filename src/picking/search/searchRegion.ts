@@ -8,9 +8,7 @@ import { idIn, Numbering, type IdRange } from '../samples/Numbering.ts'
 import { idsOf, keyOf, type Piece } from '../samples/Piece.ts'
 import type { Mask } from '../view/Mask.ts'
 import { sortPoints } from './plainPoints.ts'
-import { inTime, pieceFilterOf, type Findings, type SearchQuery } from './runSearch.ts'
-
-type PieceFilter = ((piece: Piece) => boolean) | undefined
+import { inTime, pieceFilterOf, type Findings, type PieceFilter, type SearchQuery } from './runSearch.ts'
 
 /** The pieces, with each unit once. Most cannot repeat a unit, and are not looked up. */
 function distinctUnits(pieces: Piece[], draws: Draw[]): Piece[] {
