@@ -1,5 +1,6 @@
 export type * from './picking/Picker.ts'
 export { getFace, type Face, type FaceOptions } from './picking/shape/getFace.ts'
+export { snap, type Snap, type SnapKind, type SnapOptions, type SnapRequest } from './picking/snap/snap.ts'
 export { createPicker } from './picking/webgl/index.ts'
 export * from './raycast/index.ts'
 export * from './terrain/heightmap/index.ts'

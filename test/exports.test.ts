@@ -8,6 +8,7 @@ const CORE = [
   'createTerrain',
   'encodeHeightmap',
   'getFace',
+  'snap',
   'interpolateAttribute',
   'loadHeightmap',
   'markMoved',
