@@ -40,6 +40,23 @@ test.each([
   await expectPicture(rig, { step: 7 })
 })
 
+test('a shader that cuts by derivatives is hit on just the pixels that it draws', async () => {
+  const rig = createRig()
+  // The derivative is not zero only in the quads that a step of the staircase runs through.
+  rig.add(quad('steps', 0, shader('', 'if (fwidth(floor(vUv.x * 13.0 + vUv.y * 3.0)) == 0.0) discard;'), 5))
+  const frame = rig.frame()
+  const row = range(30).map((at) => 33 + at)
+  for (const y of [35, 36]) {
+    const drawn = row.filter((x) => frame[4 * ((71 - y) * 96 + x) + 3] > 0)
+    const regions = await Promise.all(
+      row.map((x) => rig.picker.pickRegion({ rect: { x, y, width: 1, height: 1 } })),
+    )
+    expect(drawn.length).toBeGreaterThan(3)
+    expect(row.filter((x) => rig.labels({ x, y }).length > 0)).toEqual(drawn)
+    expect(row.filter((_, at) => regions[at].units.length > 0)).toEqual(drawn)
+  }
+})
+
 test("depth that is written within a user's chunk decides the order", () => {
   patchText(ShaderChunk, 'own_depth', () => 'gl_FragDepth = 0.999;')
   onTestFinished(() => void Reflect.deleteProperty(ShaderChunk, 'own_depth'))

@@ -1,4 +1,4 @@
-import { intersect, type PixelRect } from './PixelRect.ts'
+import { intersect, toWholeQuads, type PixelRect } from './PixelRect.ts'
 
 /** The pixels whose centres lie within a polygon, by the even-odd rule. */
 export class Mask {
@@ -14,7 +14,11 @@ export class Mask {
       pixel(corners.reduce((most, corner) => Math.max(most, corner[axis]), -Infinity)),
     ]
     const [[left, right], [bottom, top]] = [span('x'), span('y')]
-    this.window = intersect({ x: left, y: bottom, width: right - left, height: top - bottom }, bounds)
+    // On whole quads of two by two pixels, shaders get the same derivatives as in the picture.
+    this.window = intersect(
+      toWholeQuads({ x: left, y: bottom, width: right - left, height: top - bottom }),
+      bounds,
+    )
     const { x, y, width, height } = this.window
     for (let row = 0; row < height; row++) this.rows.push([])
     corners.forEach((a, at) => {

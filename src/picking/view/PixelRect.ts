@@ -13,6 +13,13 @@ export function intersect(a: PixelRect, b: PixelRect): PixelRect {
   return { x, y, width, height: Math.max(0, Math.min(a.y + a.height, b.y + b.height) - y) }
 }
 
+/** The least rectangle around it whose sides lie on even coordinates. */
+export function toWholeQuads({ x, y, width, height }: PixelRect): PixelRect {
+  const [left, bottom] = [2 * Math.floor(x / 2), 2 * Math.floor(y / 2)]
+  const [right, top] = [2 * Math.ceil((x + width) / 2), 2 * Math.ceil((y + height) / 2)]
+  return { x: left, y: bottom, width: right - left, height: top - bottom }
+}
+
 /** Cut across its longer side. */
 export function halves({ x, y, width, height }: PixelRect): PixelRect[] {
   const [left, low] = [width >> 1, height >> 1]

@@ -7,6 +7,7 @@ import { PickError } from '../../units/PickError.ts'
 import type { RendererFacts } from '../candidates/RendererFacts.ts'
 import { readLedger } from '../gpu/readLedger.ts'
 import { LARGEST_LEDGER } from '../gpu/targets.ts'
+import { largestOnQuads, onWholeQuads } from '../gpu/wholeQuads.ts'
 import type {
   BackendFactory,
   GpuBackend,
@@ -88,12 +89,17 @@ class WebGLBackend implements GpuBackend {
     }
   }
 
-  mostPasses({ width, height, enough }: Tile): number {
+  mostPasses(tile: Tile): number {
+    const { width, height, enough } = largestOnQuads(tile)
     const rows = Math.min(this.renderer.capabilities.maxTextureSize, LARGEST_LEDGER / 2 / width)
     return Math.min(enough, Math.max(2, Math.floor(rows / height)))
   }
 
-  *sampleWindow(pass: WindowPass): Steps<WindowSamples> {
+  *sampleWindow(given: WindowPass): Steps<WindowSamples> {
+    const needsQuads = given.numbering.ranges.some(({ draw }) =>
+      this.shaders.mayTakeDerivatives(draw.material),
+    )
+    const pass = needsQuads ? onWholeQuads(given) : given
     const { undrawn, ...ledger } = yield* this.passes.peel(pass)
     return { ...readLedger(ledger, pass), passes: pass.passes, readbacks: 1, undrawn }
   }

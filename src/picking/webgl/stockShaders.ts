@@ -1,5 +1,5 @@
 // Tells three's own shaders from those that an app or a library has patched, however early that happened.
-import { Material, ShaderChunk, ShaderLib } from 'three'
+import { Material, ShaderChunk, ShaderLib, type ShaderMaterial } from 'three'
 import { resolve, withoutComments } from './glsl/source.ts'
 
 /** three chooses a material's shader by its `type`. */
@@ -130,6 +130,14 @@ export class StockShaders {
     }
     if (isShaderMaterial || isNodeMaterial || !hasNoCompileHook(material)) return false
     return (this.verdicts.get(material.type) ?? this.judge(material.type))[stage]
+  }
+
+  /** Whether the pixels that it covers may depend on `fwidth` and the like. */
+  mayTakeDerivatives(material: Material): boolean {
+    const { isShaderMaterial, fragmentShader, alphaHash, alphaToCoverage } = material as ShaderMaterial
+    if (alphaHash || alphaToCoverage) return true
+    if (isShaderMaterial && hasNoCompileHook(material)) return /fwidth|dFd[xy]|#include/.test(fragmentShader)
+    return !this.isStock(material, 'fragmentShader')
   }
 
   private judge(type: string): Record<Stage, boolean> {
