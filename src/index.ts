@@ -7,6 +7,7 @@ export type * from './react/terrain/index.ts'
 export {
   createPicker,
   createTerrain,
+  getFace,
   interpolateAttribute,
   encodeHeightmap,
   loadHeightmap,

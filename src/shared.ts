@@ -1,6 +1,7 @@
 // What every entry point exports, whichever its renderer.
 export type * from './picking/Picker.ts'
 export { getFace, type Face, type FaceOptions } from './picking/shape/getFace.ts'
+export { snap, type Snap, type SnapKind, type SnapOptions, type SnapRequest } from './picking/snap/snap.ts'
 export * from './raycast/index.ts'
 export * from './terrain/heightmap/index.ts'
 export * from './terrain/shared.ts'

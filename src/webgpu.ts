@@ -6,6 +6,7 @@ export type * from './react/webgpu/index.ts'
 export {
   createPicker,
   createTerrain,
+  getFace,
   interpolateAttribute,
   encodeHeightmap,
   loadHeightmap,

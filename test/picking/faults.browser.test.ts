@@ -318,9 +318,8 @@ test('10,000 picks with changing materials and geometries leak nothing', async (
   expect([counts(), listeners()]).toEqual(before)
 }, 600_000)
 
-test('a renderer with no GPU path picks on the CPU, with one warning', async () => {
+test('under WebGPURenderer it refuses and names the entry point for that, unless the CPU is asked for', async () => {
   const { WebGPURenderer } = await import('three/webgpu')
-  const warn = vi.spyOn(console, 'warn').mockImplementation(() => {})
   const rig = createRig()
   rig.add(
     quad('front', 1),
@@ -337,11 +336,13 @@ test('a renderer with no GPU path picks on the CPU, with one warning', async () 
   const renderer = new WebGPURenderer({ forceWebGL: true })
   renderer.setSize(96, 72)
   const picker = createPicker({ ...rig, renderer })
-  const { hits, stats } = await picker.pick(rig.centre)
+  await expect(picker.pick(rig.centre)).rejects.toThrow(/'pickable-scene\/webgpu'/)
+  await expect(picker.pickRegion(EVERYWHERE)).rejects.toMatchObject({ code: 'invalid-option' })
+  expect(() => picker.pickSync(rig.centre)).toThrow(/'pickable-scene\/webgpu'/)
+  const { hits, stats } = await picker.pick({ ...rig.centre, engine: 'cpu' })
   expect([hits.map(label), stats.engine]).toEqual([['front', 'dots:1', 'back'], 'cpu'])
   const units = async (through) =>
-    new Set((await picker.pickRegion({ ...EVERYWHERE, through })).units.map(label))
+    new Set((await picker.pickRegion({ ...EVERYWHERE, through, engine: 'cpu' })).units.map(label))
   expect(await units(false)).toEqual(new Set(['front', 'dots:0']))
   expect(await units(true)).toEqual(new Set(['front', 'back', 'dots:0', 'dots:1']))
-  expect(warn.mock.calls.filter(([text]) => text.includes('pickable-scene'))).toHaveLength(1)
 })
