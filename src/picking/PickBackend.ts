@@ -6,7 +6,7 @@ import type { RendererFacts } from './candidates/RendererFacts.ts'
 import type { PickRenderer } from './Picker.ts'
 import type { Query } from './request/Query.ts'
 import type { IdMarks } from './samples/IdMarks.ts'
-import type { Numbering } from './samples/Numbering.ts'
+import type { IdRange, Numbering } from './samples/Numbering.ts'
 import type { Tile } from './samples/planTile.ts'
 import type { Place, Sample } from './samples/Sample.ts'
 import type { Aim } from './view/Aim.ts'
@@ -69,12 +69,53 @@ export interface PickBackend {
   sampleRegion(pass: RegionPass): Steps<RegionSamples>
 }
 
-/** Tints marked units as the scene is drawn. */
+/** A draw of a highlight. Its `matrixWorld` is the object's own, live. */
+export interface MarkedDraw extends IdRange {
+  /** Whether all that it draws is marked, however many instances that becomes. Its ids then mean nothing. */
+  isWhole: boolean
+}
+
+/** One layer of a highlight's colour, blended over what is there. */
+export interface Coat {
+  opacity: number
+  /** Whether it also goes where something covers the unit. */
+  showsThrough: boolean
+}
+
+export interface HighlightLook {
+  /** In the working colour space. It is not tone-mapped. */
+  color: Color
+  /** Over the marked pixels, in this order. May be empty. */
+  tint: readonly Coat[]
+  /** Around them, in this order. May be empty. */
+  outline: readonly Coat[]
+  /** In CSS pixels. */
+  outlineWidth: number
+}
+
+/** One view of the scene that the renderer is drawing. The same object is passed again and again. */
+export interface HighlightFrame {
+  camera: Camera
+  look: HighlightLook
+  /** Whether the picture shows the draw's object: it is in the scene, visible, on a layer and in view. */
+  isShown(draw: Draw): boolean
+}
+
+/** Draws a highlight from within the renderer's own frame. It must not start another render there. */
 export interface HighlightPainter {
-  /** What to tint from now on: the ids of `numbering` that `marks` has marked. */
-  mark(numbering: Numbering, marks: IdMarks): void
-  /** Called while the renderer draws the scene, after all else. `isShown` chooses among the marked draws. */
-  paint(camera: Camera, color: Color, isShown: (draw: Draw) => boolean): void
+  /**
+   * What to draw from now on: of a draw that is not whole, the ids that `marks` has marked. It is called again when
+   * an object gets another geometry, material, attribute or id, but not when other values in an attribute change.
+   */
+  mark(draws: readonly MarkedDraw[], marks: IdMarks): void
+  /**
+   * Called as each render lists the scene's objects, before anything is drawn. The objects that it returns join
+   * that one render, last in its order, and never the scene graph: the renderer uploads their buffers, and draws
+   * those whose material is visible.
+   */
+  beforeFrame(frame: HighlightFrame): Object3D[]
+  /** Called after all else is drawn, with the picture's target bound; on WebGL, for each eye. */
+  paint(frame: HighlightFrame): void
   dispose(): void
 }
 

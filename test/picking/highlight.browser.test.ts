@@ -3,63 +3,19 @@ import * as THREE from 'three'
 import { Line2 } from 'three/addons/lines/Line2.js'
 import { LineGeometry } from 'three/addons/lines/LineGeometry.js'
 import { LineMaterial } from 'three/addons/lines/LineMaterial.js'
-import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js'
 import { expect, test } from 'vitest'
-import { Highlighter } from '../../src/picking/highlight/Highlighter.ts'
-import { createWebGLBackend } from '../../src/picking/webgl/index.ts'
 import { drawEachUnit } from '../support/picture.ts'
 import { basic, box, cloud, createRig, holedTexture, instances } from '../support/rig.ts'
 import { label, named, quad, range, shader } from '../support/rig.ts'
+import { addHighlight, drawnPixels, tinted } from './highlighting.ts'
+import { batch, features, row, skinned } from './highlightScenes.ts'
 
 const EVERYWHERE = { rect: { x: 0, y: 0, width: 96, height: 72 }, through: true }
-const row = (i) => [1.5 * i - 1.5, 0.3 * i, -i / 2]
-
-function batch() {
-  const mesh = named(new THREE.BatchedMesh(3, 100, 100, basic()), 'batch')
-  const shapes = [new THREE.PlaneGeometry(2, 2), new THREE.CircleGeometry(1, 8)].map((g) =>
-    mesh.addGeometry(g),
-  )
-  mesh.userData.members = range(3).map((i) => mesh.addInstance(shapes[i % 2]))
-  for (const i of range(3)) mesh.setMatrixAt(i, new THREE.Matrix4().makeTranslation(...row(i)))
-  return mesh
-}
-
-function features() {
-  const parts = range(3).map((i) => {
-    const ids = new THREE.Float32BufferAttribute(Array(4).fill(70000 + i), 1)
-    return new THREE.PlaneGeometry(2, 2).translate(...row(i)).setAttribute('featureId', ids)
-  })
-  return named(new THREE.Mesh(mergeGeometries(parts), basic()), 'merged')
-}
-
-function skinned() {
-  const geometry = new THREE.PlaneGeometry(2, 2)
-  geometry.setAttribute('skinIndex', new THREE.Uint16BufferAttribute(Array(16).fill(0), 4))
-  const weights = range(16).map((at) => (at % 4 === 0 ? 1 : 0))
-  geometry.setAttribute('skinWeight', new THREE.Float32BufferAttribute(weights, 4))
-  const mesh = named(new THREE.SkinnedMesh(geometry, basic()), 'skinned')
-  const bone = new THREE.Bone()
-  mesh.add(bone).bind(new THREE.Skeleton([bone]))
-  bone.position.x = 2
-  return mesh
-}
 
 function fatLine() {
   const geometry = new LineGeometry().setPositions([-3, -2, 0, 0, 2, 0, 3, -2, 0])
   return named(new Line2(geometry, new LineMaterial({ linewidth: 9 })), 'fat')
 }
-
-function tinted(rig, highlighter, units) {
-  highlighter.mark([], 'red')
-  const plain = rig.frame()
-  highlighter.mark(units, 'red')
-  const marked = rig.frame()
-  return range(plain.length / 4).filter((at) =>
-    range(4).some((i) => plain[4 * at + i] !== marked[4 * at + i]),
-  )
-}
-
-const drawnPixels = ({ depths }) => range(depths.length).filter((at) => !isNaN(depths[at]))
 
 test.each([
   ['a mesh', () => box('box'), 1],
@@ -102,7 +58,7 @@ test.each([
   rig.renderer.localClippingEnabled = true
   const subject = rig.add(make(), named(quad('', 0, basic({ color: 'blue' }), 1), 'cover', 0, 0, 5))
   const pictures = drawEachUnit(rig)
-  const highlighter = rig.add(new Highlighter(createWebGLBackend))
+  const highlighter = addHighlight(rig)
   const units = (await rig.picker.pickRegion(EVERYWHERE)).units.filter(({ object }) => object === subject)
   expect(units).toHaveLength(count)
   const pixelsOf = (unit) => drawnPixels(pictures.find((picture) => picture.label === label(unit)))
@@ -113,16 +69,15 @@ test.each([
 test('it follows a moving instance, and lets go of what is hidden or removed', () => {
   const rig = createRig()
   const mesh = rig.add(instances('many', 3, row))
-  const highlighter = rig.add(new Highlighter(createWebGLBackend))
+  const highlighter = addHighlight(rig)
   const units = [{ object: mesh, instanceId: 1 }]
   tinted(rig, highlighter, units)
   mesh.setMatrixAt(1, new THREE.Matrix4().makeTranslation(0, -2, 0))
   mesh.instanceMatrix.needsUpdate = true
   const marked = rig.frame()
-  highlighter.removeFromParent()
+  highlighter.set({ of: null })
   const red = range(marked.length / 4).filter((at) => marked[4 * at] > marked[4 * at + 1])
   expect(red).toEqual(drawnPixels(drawEachUnit(rig)[1]))
-  rig.add(highlighter)
   mesh.visible = false
   expect(tinted(rig, highlighter, units)).toEqual([])
   mesh.removeFromParent().visible = true
@@ -134,7 +89,7 @@ test.each([{}, { reversedDepthBuffer: true }, { logarithmicDepthBuffer: true }])
   (parameters) => {
     const rig = createRig(parameters)
     const white = rig.add(quad('slanted', 0, basic(), 5).rotateY(1), quad('cover', 4, basic(), 1))
-    rig.add(new Highlighter(createWebGLBackend)).mark([{ object: white }], 'red')
+    addHighlight(rig, { of: { object: white } })
     const frame = rig.frame()
     const green = (x, y) => frame[4 * (y * rig.width + x) + 1]
     expect(green(48, 36)).toBeCloseTo(255 * 0.75, -0.5)
@@ -147,7 +102,7 @@ test('a grouped hit marks its whole owner', () => {
   const door = rig.add(new THREE.Group().add(quad('leaf', 0, basic(), 1), named(quad(''), 'frame', 3, 0, 0)))
   const expected = new Set(drawEachUnit(rig).flatMap(drawnPixels))
   const { hits } = rig.picker.pickSync({ ...rig.centre, groupBy: () => door })
-  expect(new Set(tinted(rig, rig.add(new Highlighter(createWebGLBackend)), hits))).toEqual(expected)
+  expect(new Set(tinted(rig, addHighlight(rig), hits))).toEqual(expected)
 })
 
 test('it is never picked, changes no material, and frees what it made', () => {
@@ -156,10 +111,10 @@ test('it is never picked, changes no material, and frees what it made', () => {
   const { info } = rig.renderer
   const state = () => [JSON.stringify(mesh), mesh.material.version, { ...info.memory }, info.programs.length]
   const before = state()
-  const highlighter = rig.add(new Highlighter(createWebGLBackend))
+  const highlighter = addHighlight(rig)
   expect(tinted(rig, highlighter, [{ object: mesh }]).length).toBeGreaterThan(100)
   expect(rig.labels()).toEqual(['many:1'])
-  highlighter.removeFromParent().dispose()
+  highlighter.dispose()
   rig.picker.dispose()
   expect(state()).toEqual(before)
 })

@@ -2,9 +2,8 @@
 import * as THREE from 'three'
 import { Line2 } from 'three/addons/lines/Line2.js'
 import { expect, test } from 'vitest'
-import { Highlighter } from '../../src/picking/highlight/Highlighter.ts'
-import { createWebGLBackend } from '../../src/picking/webgl/index.ts'
 import { basic, box, cloud, sharedRig, instances, label, named, quad, range, shader } from '../support/rig.ts'
+import { addHighlight } from './highlighting.ts'
 
 const EVERYWHERE = { rect: { x: 0, y: 0, width: 96, height: 72 }, through: true }
 
@@ -15,7 +14,7 @@ async function expectOnlyBox(rig, owner) {
 
   const greenAtCentre = () => rig.frame()[4 * (rig.centre.y * rig.width + rig.centre.x) + 1]
   expect(greenAtCentre()).toBe(255)
-  rig.add(new Highlighter(createWebGLBackend)).mark([{ object: owner }], 'red')
+  addHighlight(rig, { of: { object: owner } })
   expect(greenAtCentre()).toBeLessThan(128)
 }
 

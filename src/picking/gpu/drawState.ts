@@ -1,6 +1,7 @@
-// The fixed-function state with which a draw is picked.
+// The fixed-function state with which a draw is picked or highlighted.
 import {
   AddEquation,
+  AlwaysDepth,
   CustomBlending,
   KeepStencilOp,
   LessEqualDepth,
@@ -11,6 +12,7 @@ import {
   type Material,
 } from 'three'
 import type { Draw } from '../candidates/Draw.ts'
+import type { Coat } from '../PickBackend.ts'
 import { writesStencil } from '../samples/drawRules.ts'
 
 /**
@@ -30,7 +32,7 @@ export type Turn = 'id' | 'mask'
 export function turnsOf({ material, pickable }: Draw, purpose: Purpose, hasStencil: boolean): Turn[] {
   // What cannot be hit still fills the depth buffer of a picture.
   const turns: Turn[] = pickable || purpose === 'visible' ? ['id'] : []
-  if (hasStencil && purpose !== 'highlight' && writesStencil(material)) turns.push('mask')
+  if (hasStencil && writesStencil(material)) turns.push('mask')
   return turns
 }
 
@@ -53,39 +55,49 @@ function depthState(material: Material, purpose: Purpose, turn: Turn): Partial<M
   return { depthTest, depthWrite: depthWrite && isId, depthFunc, polygonOffset }
 }
 
-/** A highlight's first pass shows through what covers it, and its second wins against the surface itself. */
-function highlightState(material: Material, pass: number): Partial<Material> {
-  const { polygonOffset, polygonOffsetFactor, polygonOffsetUnits } = material
-  const inFrontOf = (offset: number): number => Math.min(0, polygonOffset ? offset : 0) - 1
-  return {
-    blending: CustomBlending,
-    blendEquation: AddEquation,
-    blendEquationAlpha: AddEquation,
-    blendSrc: SrcAlphaFactor,
-    blendDst: OneMinusSrcAlphaFactor,
-    blendSrcAlpha: OneFactor,
-    blendDstAlpha: OneMinusSrcAlphaFactor,
-    depthTest: material.depthTest && pass > 1,
-    depthWrite: false,
-    polygonOffset: true,
-    polygonOffsetFactor: inFrontOf(polygonOffsetFactor),
-    polygonOffsetUnits: inFrontOf(polygonOffsetUnits),
-  }
-}
-
-export function stateFor(
-  draw: Draw,
-  purpose: Purpose,
-  turn: Turn,
-  hasStencil: boolean,
-  pass: number,
-): Partial<Material> {
+/** For a pick or a region. */
+export function stateFor(draw: Draw, purpose: Purpose, turn: Turn, hasStencil: boolean): Partial<Material> {
   const { material, pickable } = draw
   return {
     blending: NoBlending,
     colorWrite: pickable && turn === 'id',
     ...depthState(material, purpose, turn),
     ...stencilState(material, turn, hasStencil),
-    ...(purpose === 'highlight' && highlightState(material, pass)),
   }
+}
+
+/** What holds for all that a highlight draws. */
+export const HIGHLIGHT_STATE = {
+  blending: CustomBlending,
+  blendEquation: AddEquation,
+  blendEquationAlpha: AddEquation,
+  blendSrc: SrcAlphaFactor,
+  blendDst: OneMinusSrcAlphaFactor,
+  blendSrcAlpha: OneFactor,
+  blendDstAlpha: OneMinusSrcAlphaFactor,
+  colorWrite: true,
+  alphaToCoverage: false,
+  toneMapped: false,
+  stencilFail: KeepStencilOp,
+  stencilZFail: KeepStencilOp,
+  stencilZPass: KeepStencilOp,
+} satisfies Partial<Material>
+
+/** Makes `target` tint what `source` has drawn. The offset lets it win against that very surface. */
+export function setTintState(target: Material, source: Material, { showsThrough }: Coat): void {
+  const { polygonOffset, polygonOffsetFactor, polygonOffsetUnits } = source
+  target.depthTest = source.depthTest && !showsThrough
+  target.depthFunc = source.depthFunc === AlwaysDepth ? AlwaysDepth : LessEqualDepth
+  target.depthWrite = false
+  target.stencilWrite = source.stencilWrite
+  target.polygonOffset = true
+  target.polygonOffsetFactor = Math.min(0, polygonOffset ? polygonOffsetFactor : 0) - 1
+  target.polygonOffsetUnits = Math.min(0, polygonOffset ? polygonOffsetUnits : 0) - 1
+}
+
+/** Makes `target` draw a silhouette, with its nearest depth, into a target of its own. */
+export function setSilhouetteState(target: Material): void {
+  target.depthTest = target.depthWrite = true
+  target.depthFunc = LessEqualDepth
+  target.stencilWrite = target.polygonOffset = false
 }

@@ -1,113 +1,101 @@
-import { BufferGeometry, Color, Mesh, MeshBasicMaterial } from 'three'
-import type { Camera, ColorRepresentation, Material, Object3D } from 'three'
-import { isWithin } from '../../scene/drawn.ts'
-import { standingOf } from '../../scene/walkScene.ts'
-import { sameValues } from '../../spatial/memo.ts'
-import { versionOf } from '../../spatial/Vertices.ts'
-import { setPickOptions } from '../../units/pickOptions.ts'
-import { unitKey, type Marked } from '../../units/unit.ts'
-import type { Draw } from '../candidates/Draw.ts'
+import type { Camera, Object3D, Scene } from 'three'
 import type { BackendFactory, GpuBackend, HighlightPainter } from '../PickBackend.ts'
 import type { PickRenderer } from '../Picker.ts'
-import { markUnits } from './markUnits.ts'
+import { wrongRenderer } from '../PickerCore.ts'
+import { IdMarks } from '../samples/IdMarks.ts'
+import { findWanted } from './findWanted.ts'
+import { FrameHook } from './FrameHook.ts'
+import { isObject3D, readLook, readMarks, type HighlightOptions, type Mark } from './HighlightOptions.ts'
+import { markDraws } from './markDraws.ts'
+import { Sight } from './Sight.ts'
+import { Sources } from './Sources.ts'
+import { ValueRecord } from './ValueRecord.ts'
 
-function isDrawnIn({ object, material, hitArea }: Draw, scene: Object3D, camera: Camera): boolean {
-  const { layers } = camera
-  const isVisible = material.visible && standingOf(object, { layers, camera }).shown
-  return isWithin(object, scene) && object.layers.test(layers) && (isVisible || hitArea)
-}
-
-/** What the marks of these objects were worked out from. */
-function sourcesOf(objects: Iterable<Object3D>, draws: Draw[]): unknown[] {
-  const ofObjects = [...objects].flatMap((object) => {
-    const { geometry, material, count } = object as Partial<Mesh> & { count?: number }
-    const attributes = Object.values(geometry?.attributes ?? {})
-    return [geometry, geometry?.drawRange.count, count, ...[material].flat(), ...attributes]
-  })
-  const ofDraws = draws.flatMap(({ object, kind, namer: { features } }) => [
-    object.geometry,
-    ...[object.material].flat(),
-    kind.itemCount(object),
-    features && versionOf(features.attribute),
-  ])
-  return [...ofObjects, ...ofDraws]
-}
-
-/**
- * Tints units, with their own shaders. It is an empty mesh that comes last in the frame, and has a back end draw
- * from its render hook, so that nothing that walks the scene ever meets a copy.
- */
-export class Highlighter extends Mesh<BufferGeometry, MeshBasicMaterial> {
+/** Marks units in each frame that a renderer draws of a scene, for as long as `object` is in that scene. */
+export class Highlighter {
   private readonly createBackend: BackendFactory
-  private readonly color = new Color()
-  private units: readonly Marked[] = []
-  private objects = new Set<Object3D>()
-  private keys = ''
+  private readonly renderer: PickRenderer
+  private readonly scene: Object3D
+  private readonly hook: FrameHook
+  private readonly sight: Sight
+  private readonly lastLook = new ValueRecord()
+  private readonly lastMarks = new ValueRecord()
+  private marks: Mark[] = []
+  /** Missing until the painter has been told of the present marks. */
+  private sources: Sources | undefined
   private gpu: { backend: GpuBackend; painter: HighlightPainter } | undefined
-  private marked: { draws: Draw[]; sources: unknown[] } | undefined
+  private isRefused = false
 
-  constructor(createBackend: BackendFactory) {
-    super(
-      new BufferGeometry(),
-      new MeshBasicMaterial({ transparent: true, colorWrite: false, depthWrite: false }),
-    )
+  constructor(createBackend: BackendFactory, renderer: PickRenderer, scene: Object3D) {
     this.createBackend = createBackend
-    Object.assign(this, {
-      name: 'Highlight',
-      frustumCulled: false,
-      renderOrder: Number.MAX_SAFE_INTEGER,
-      visible: false,
+    this.renderer = renderer
+    this.scene = scene
+    this.sight = new Sight(scene, readLook({}))
+    this.hook = new FrameHook({
+      beforeFrame: (camera) => this.beforeFrame(camera),
+      paint: (drawing, camera) => drawing === renderer && this.gpu?.painter.paint(this.sight.through(camera)),
     })
-    // Whichever layers a camera sees, the marked objects' own decide.
-    this.layers.enableAll()
-    setPickOptions(this, { disabled: true })
   }
 
-  /** Returns whether anything changed. One whose `object` is null, as a ref's is at first, marks nothing. */
-  mark(given: readonly Marked[], color: ColorRepresentation): boolean {
-    const units = given.filter(({ object }) => object)
-    const keys = units.map((unit) => unit.key ?? unitKey(unit.object, unit)).join()
-    const changed = keys !== this.keys || !new Color(color).equals(this.color)
-    if (keys !== this.keys) this.marked = undefined
-    this.objects = new Set(units.map(({ object }) => object))
-    Object.assign(this, { units, keys, visible: units.length > 0 })
-    this.color.set(color)
-    return changed
+  get object(): Object3D {
+    return this.hook.object
   }
 
-  override raycast(): void {}
-
-  override onBeforeRender(
-    renderer: PickRenderer,
-    scene: Object3D,
-    camera: Camera,
-    _: BufferGeometry,
-    material: Material,
-  ): void {
-    // Another material means a depth or normal pass.
-    const painter = material === this.material ? this.painterFor(renderer, scene) : undefined
-    if (!painter) return
-    if (!this.marked || !sameValues(this.marked.sources, sourcesOf(this.objects, this.marked.draws))) {
-      const { numbering, marks } = markUnits(this.units)
-      const draws = numbering.ranges.map(({ draw }) => draw)
-      this.marked = { draws, sources: sourcesOf(this.objects, draws) }
-      painter.mark(numbering, marks)
-    }
-    painter.paint(camera, this.color, (draw) => isDrawnIn(draw, scene, camera))
+  /** Replaces all options. Returns whether the picture may change. */
+  set(options: HighlightOptions): boolean {
+    const look = readLook(options)
+    const marks = readMarks(options)
+    const { opacity, through } = options
+    for (const value of [...look.color, look.outlineWidth, opacity, through]) this.lastLook.add(value)
+    for (const mark of marks) recordMark(this.lastMarks, mark)
+    const [isLookNew, areMarksNew] = [this.lastLook.finish(), this.lastMarks.finish()]
+    this.sight.look = look
+    this.marks = marks
+    if (marks.length > 0) this.connect()
+    if (areMarksNew) this.sources = undefined
+    if (areMarksNew && marks.length === 0) this.forgetObjects()
+    return areMarksNew || (isLookNew && marks.length > 0)
   }
 
-  /** It can be used again afterwards. */
-  override dispose(): void {
+  /** It marks nothing afterwards, until `set` is called again. */
+  dispose(): void {
+    this.set({})
     this.gpu?.painter.dispose()
     this.gpu?.backend.dispose()
-    this.gpu = this.marked = undefined
-    this.geometry.dispose()
-    this.material.dispose()
+    this.gpu = undefined
+    this.hook.dispose()
   }
 
-  private painterFor(renderer: PickRenderer, scene: Object3D): HighlightPainter | undefined {
-    const backend = this.gpu ? undefined : this.createBackend(renderer, scene)
+  private connect(): void {
+    if (this.gpu || this.isRefused) return
+    const backend = this.createBackend(this.renderer, this.scene)
+    this.isRefused = !backend
     if (backend) this.gpu = { backend, painter: backend.createHighlightPainter() }
-    return this.gpu?.painter
+    else console.warn(`pickable-scene: Nothing is highlighted. ${wrongRenderer(this.renderer)}.`)
   }
+
+  private forgetObjects(): void {
+    this.gpu?.painter.mark([], new IdMarks(1))
+    this.hook.forgetGuests()
+  }
+
+  private beforeFrame(camera: Camera): Object3D[] | undefined {
+    const painter = this.gpu?.painter
+    // An override material means a depth or normal pass.
+    if (!painter || this.marks.length === 0 || (this.scene as Scene).overrideMaterial) return undefined
+    if (!this.sources || this.sources.haveChanged()) this.markAnew(painter)
+    return painter.beforeFrame(this.sight.through(camera))
+  }
+
+  private markAnew(painter: HighlightPainter): void {
+    const wanted = findWanted(this.marks)
+    const { draws, marks } = markDraws(wanted.drawers)
+    this.sources = new Sources(wanted)
+    painter.mark(draws, marks)
+  }
+}
+
+function recordMark(record: ValueRecord, mark: Mark): void {
+  if (isObject3D(mark)) return record.add(mark)
+  for (const value of Object.values(mark)) record.add(value)
 }

@@ -11,8 +11,8 @@ import {
 import type { InstancedMesh, InterleavedBufferAttribute, TypedArray } from 'three'
 import { instancesPerValue, itemAttributes } from '../../scene/attributes.ts'
 import { hasInstances, isBatched, isPoints, isWireframe } from '../../scene/drawn.ts'
-import { batchDrawList, uncappedInstances } from '../../spatial/threeInternals.ts'
-import type { Attribute } from '../../spatial/Vertices.ts'
+import { batchDrawList, memberDrawList, uncappedInstances } from '../../spatial/threeInternals.ts'
+import { versionOf, type Attribute } from '../../spatial/Vertices.ts'
 import type { Draw } from '../candidates/Draw.ts'
 import { subsetIndex } from '../gpu/subsetIndex.ts'
 
@@ -22,17 +22,45 @@ type ArrayType = new (length: number) => TypedArray
 export interface Subset {
   /** For the stand-in. */
   object: object
-  /** Lent to the user's geometry for the length of the draw call. A copy of that would get a morph texture of its own. */
+  /** For the user's geometry. */
   geometry: object
   /** In place of, or beside, the geometry's own. */
   attributes: Record<string, Attribute>
 }
 
-/** Scratch buffers for one draw at a time. They hold copies, and nothing of the user's. */
+/** Some items of an attribute, copied together. */
+interface Copy {
+  source: Attribute
+  target: BufferAttribute
+  items: Uint32Array
+  /** The source's version when it was copied. */
+  version: number
+}
+
+function markForUpload(attribute: BufferAttribute, count: number): void {
+  attribute.clearUpdateRanges()
+  attribute.addUpdateRange(0, count * attribute.itemSize)
+  attribute.needsUpdate = true
+}
+
+function copyItems({ source, target: { array: copy }, items }: Copy): void {
+  const { array, itemSize } = source
+  const { data, offset = 0 } = source as Partial<InterleavedBufferAttribute>
+  const stride = data?.stride ?? itemSize
+  const shared = instancesPerValue(source) ?? 1
+  for (let at = 0; at < items.length; at++) {
+    const from = Math.floor(items[at] / shared) * stride + offset
+    for (let component = 0; component < itemSize; component++)
+      copy[at * itemSize + component] = array[from + component]
+  }
+}
+
+/** Scratch buffers for one draw at a time. They hold copies, and none of the user's buffers. */
 export class SubsetBuffers {
   /** three uploads and frees buffers by way of a geometry. This one is never drawn. */
   readonly carrier = new BufferGeometry()
   private memberIds: DataTexture | undefined
+  private readonly copies: Copy[] = []
 
   get bytes(): number {
     const { attributes, index } = this.carrier
@@ -44,21 +72,33 @@ export class SubsetBuffers {
 
   /** `turnCorners` is for a GPU that takes flat values from a primitive's last corner, where the first is wanted. */
   fill(draw: Draw, turnCorners: boolean): Subset {
-    const { object, items, material } = draw
+    const { object, items, faces, material } = draw
     const subset: Subset = { object: {}, geometry: {}, attributes: {} }
     const index = subsetIndex(draw, turnCorners, (count) => this.reserve('index', Uint32Array, 1, count))
     if (index) subset.geometry = index
     if (items && isBatched(object)) {
       const ids = this.listMembers(items)
-      subset.object = batchDrawList(
-        object,
-        items,
-        ids,
-        isWireframe(material),
-        index?.index ?? object.geometry.index,
-      )
+      subset.object = faces
+        ? memberDrawList(ids, faces.length * 3)
+        : batchDrawList(object, items, ids, isWireframe(material), index?.index ?? object.geometry.index)
     } else if (items) this.gatherItems(draw, items, subset)
     return subset
+  }
+
+  /** Copies again from the attributes that have been edited since. */
+  refresh(): void {
+    for (const copy of this.copies) {
+      const version = versionOf(copy.source)
+      if (version === copy.version || !copy.source.array) continue
+      copy.version = version
+      copyItems(copy)
+      markForUpload(copy.target, copy.items.length)
+    }
+  }
+
+  /** Call it before it is filled for another draw. */
+  forgetSources(): void {
+    this.copies.length = 0
   }
 
   dispose(): void {
@@ -121,16 +161,12 @@ export class SubsetBuffers {
       if (name === 'index') carrier.index = attribute
       else carrier.attributes[key] = attribute
     }
-    attribute.clearUpdateRanges()
-    attribute.addUpdateRange(0, count * itemSize)
-    attribute.needsUpdate = true
+    markForUpload(attribute, count)
     return attribute
   }
 
   private gather(name: string, source: Attribute, items: Uint32Array): BufferAttribute {
     const { array, itemSize, normalized } = source
-    const { data, offset = 0 } = source as Partial<InterleavedBufferAttribute>
-    const stride = data?.stride ?? itemSize
     const shared = instancesPerValue(source)
     const { gpuType, isFloat16BufferAttribute } = source as BufferAttribute & {
       isFloat16BufferAttribute?: true
@@ -145,12 +181,9 @@ export class SubsetBuffers {
       shared !== undefined,
     )
     Object.assign(target, { normalized, gpuType, isFloat16BufferAttribute })
-    const copy = target.array
-    for (let at = 0; at < items.length; at++) {
-      const from = Math.floor(items[at] / (shared ?? 1)) * stride + offset
-      for (let component = 0; component < itemSize; component++)
-        copy[at * itemSize + component] = array[from + component]
-    }
+    const copy = { source, target, items, version: versionOf(source) }
+    copyItems(copy)
+    this.copies.push(copy)
     return target
   }
 }

@@ -1,67 +1,69 @@
-import { Color, ColorManagement, Matrix4, Vector4 } from 'three'
-import type { Camera, DataTexture, Object3D, WebGLRenderer } from 'three'
-import { runNow } from '../../tasks/steps.ts'
-import type { Draw } from '../candidates/Draw.ts'
-import { marksTexture } from '../gpu/marksTexture.ts'
-import type { HighlightPainter } from '../PickBackend.ts'
-import type { IdMarks } from '../samples/IdMarks.ts'
-import type { Numbering } from '../samples/Numbering.ts'
-import { checkLinks } from './linking.ts'
-import { borrow } from '../../webgl/rendererState.ts'
-import { Stage, type Eye } from './Stage.ts'
+import { Color, ColorManagement, Vector4, type Object3D, type WebGLRenderer } from 'three'
+import type { HighlightFrame, HighlightPainter, MarkedDraw } from '../PickBackend.ts'
+import { IdMarks } from '../samples/IdMarks.ts'
+import { MarkedObjects } from './highlight/MarkedObjects.ts'
+import { Outline } from './highlight/Outline.ts'
 import type { StockShaders } from './stockShaders.ts'
-
-/** A faint tint everywhere, then a strong one where nothing covers the unit. */
-const OPACITIES = [0.25, 0.5]
 
 export class WebGLHighlightPainter implements HighlightPainter {
   private readonly renderer: WebGLRenderer
+  private readonly scene: Object3D
   private readonly shaders: StockShaders
-  private readonly stage: Stage
-  private marked: { numbering: Numbering; texture: DataTexture } | undefined
+  private readonly viewport = new Vector4()
+  private readonly color = new Color()
+  private marked: Parameters<HighlightPainter['mark']> = [[], new IdMarks(1)]
+  /** What lives on the GPU. It is made on first use, and lasts as long as the context does. */
+  private objects: MarkedObjects | undefined
+  private outline: Outline | undefined
 
   constructor(renderer: WebGLRenderer, scene: Object3D, shaders: StockShaders) {
     this.renderer = renderer
+    this.scene = scene
     this.shaders = shaders
-    this.stage = new Stage(renderer, scene, shaders)
+    renderer.domElement.addEventListener('webglcontextlost', this.release)
   }
 
-  mark(numbering: Numbering, marks: IdMarks): void {
-    this.marked?.texture.dispose()
-    this.marked = { numbering, texture: marksTexture(marks) }
+  mark(draws: readonly MarkedDraw[], marks: IdMarks): void {
+    this.marked = [draws, marks]
+    this.objects?.mark(draws, marks)
   }
 
-  paint(camera: Camera, color: Color, isShown: (draw: Draw) => boolean): void {
-    const { renderer, stage, marked } = this
-    const ranges = marked?.numbering.ranges.filter(({ draw }) => isShown(draw)) ?? []
-    if (!marked || ranges.length === 0) return
-    const { x, y, z: width, w: height } = renderer.getCurrentViewport(new Vector4())
-    const eye: Eye = {
-      camera,
-      frozen: camera,
-      unprojection: new Matrix4(),
-      viewport: { x, y, width, height },
-      pixelRatio: renderer.getPixelRatio(),
-      logDepth: false,
-      depthRange: [1, 1],
+  beforeFrame({ look }: HighlightFrame): Object3D[] {
+    if (!this.objects) {
+      this.objects = new MarkedObjects(this.renderer, this.scene, this.shaders)
+      this.objects.mark(...this.marked)
     }
-    const shown = color.clone()
-    if (!renderer.getRenderTarget()) ColorManagement.workingToColorSpace(shown, renderer.outputColorSpace)
-    this.shaders.refresh()
-    borrow(renderer, () => {
-      const standIns = stage.cast(ranges, 'highlight')
-      runNow(checkLinks(renderer, standIns, true, (doubtful) => stage.compile(doubtful, eye)))
-      stage.uniforms.pickFound.value = marked.texture
-      OPACITIES.forEach((opacity, at) => {
-        stage.uniforms.pickColor.value.set(shown.r, shown.g, shown.b, opacity)
-        stage.render(standIns, eye, { pass: at + 1, hasStencil: true })
-      })
-    })
+    if (look.outline.length === 0) this.outline?.freeTargets()
+    return this.objects.refresh()
+  }
+
+  paint(frame: HighlightFrame): void {
+    const { renderer, objects, viewport, color } = this
+    const { look } = frame
+    if (!objects?.enterView(frame, renderer.getCurrentViewport(viewport))) return
+    ColorManagement.workingToColorSpace(color.copy(look.color), this.targetColorSpace())
+    for (const coat of look.tint) objects.drawTint(color, coat)
+    if (look.outline.length === 0) return
+    this.outline ??= new Outline(renderer)
+    this.outline.paint(frame, viewport, color, objects.drawSilhouette)
   }
 
   dispose(): void {
-    this.marked?.texture.dispose()
-    this.marked = undefined
-    this.stage.dispose()
+    this.renderer.domElement.removeEventListener('webglcontextlost', this.release)
+    this.release()
+  }
+
+  /** The colour space that three's own shaders write to the bound target. */
+  private targetColorSpace(): string {
+    const target = this.renderer.getRenderTarget()
+    if (!target) return this.renderer.outputColorSpace
+    const { isXRRenderTarget } = target as { isXRRenderTarget?: boolean }
+    return isXRRenderTarget ? target.texture.colorSpace : ColorManagement.workingColorSpace
+  }
+
+  private readonly release = (): void => {
+    this.objects?.dispose()
+    this.outline?.dispose()
+    this.objects = this.outline = undefined
   }
 }

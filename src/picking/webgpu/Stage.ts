@@ -250,11 +250,11 @@ export class Stage {
     const { renderer } = this
     const { draw, variant, settings, subset, elements } = call
     const { object, geometry, material } = draw
-    const { eye, purpose, hasStencil, pass } = settings
+    const { eye, purpose, hasStencil } = settings
     const variantKey = Object.values(variant).join()
     const lent = {
       renderer: { contextNode: overlay(renderer.contextNode, { id: this.contextIdOf(variantKey) }) },
-      material: stateFor(draw, purpose, turn, hasStencil, pass),
+      material: stateFor(draw, purpose, turn, hasStencil),
     }
     return withFields(renderer, lent.renderer, () =>
       withFields(material, lent.material, () => {
