@@ -1,7 +1,6 @@
 // What three's own vertex shaders would make of a draw, as fragments.
 import { Matrix4, Raycaster, Triangle, Vector3 } from 'three'
 import type { LineLoop, Material, PointsMaterial, Sprite, SpriteMaterial } from 'three'
-import { raycastAll } from '../../raycast/queries.ts'
 import { isClipped } from '../../scene/clipping.ts'
 import { isLine, isPoints, isWireframe } from '../../scene/drawn.ts'
 import { boundsOf } from '../../spatial/bounds.ts'
@@ -9,6 +8,7 @@ import { Planes } from '../../spatial/Planes.ts'
 import { posedVertices, type Drawable } from '../../spatial/pose.ts'
 import type { Vertices } from '../../spatial/Vertices.ts'
 import type { Deadline } from '../../tasks/Deadline.ts'
+import type { RayHit } from '../../units/hit.ts'
 import type { Draw } from '../candidates/Draw.ts'
 import type { PickRenderer } from '../Picker.ts'
 import { drawnClippers, windingOf } from '../samples/drawRules.ts'
@@ -250,28 +250,29 @@ export class FragmentSource {
   }
 
   /** For what only its own `raycast` knows the shape of: a ray through each pixel. */
-  private castRays({ namer }: Draw, cover: Cover): void {
+  private castRays({ namer: { object } }: Draw, cover: Cover): void {
     const { view, window, fragment } = this
     const raycaster = new Raycaster()
     raycaster.camera = view.frozen
-    raycaster.layers.enableAll()
     // An orthographic camera may see behind its own plane.
     const start = Math.min(0, view.depthRange[0])
     for (let y = window.y; y < window.y + window.height; y++) {
       for (let x = window.x; x < window.x + window.width; x++) {
         this.spend(RAY_WORK)
         raycaster.ray.copy(view.ray(x, y)).recast(start)
-        for (const { point, worldNormal } of raycastAll(raycaster, namer.object, ALONE)) {
+        const crossings: RayHit[] = []
+        // R3F lets `raycast={null}` turn an object off.
+        object.raycast?.(raycaster, crossings)
+        for (const { point, face, worldNormal } of crossings) {
           if (!view.frustum.containsPoint(point)) continue
-          fragment.normal = worldNormal?.transformDirection(view.toView)
+          const normal = worldNormal ?? face?.normal.clone().transformDirection(object.matrixWorld)
+          fragment.normal = normal?.transformDirection(view.toView)
           if (cover(x, y, point.applyMatrix4(view.toView), fragment.weights)) return
         }
       }
     }
   }
 }
-
-const ALONE = { recursive: false, includeHidden: true }
 
 interface FatLineMaterial extends Material {
   linewidth: number
