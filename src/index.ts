@@ -5,6 +5,7 @@ export type * from './core.ts'
 export type * from './react/index.ts'
 export type * from './react/terrain/index.ts'
 export {
+  createHighlight,
   createPicker,
   createTerrain,
   getFace,

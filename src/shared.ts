@@ -1,4 +1,6 @@
 // What every entry point exports, whichever its renderer.
+export type { CreateHighlightOptions, HighlightHandle } from './picking/highlight/createHighlight.ts'
+export type { HighlightOptions } from './picking/highlight/HighlightOptions.ts'
 export type * from './picking/Picker.ts'
 export { getFace, type Face, type FaceOptions } from './picking/shape/getFace.ts'
 export { snap, type Snap, type SnapKind, type SnapOptions, type SnapRequest } from './picking/snap/snap.ts'

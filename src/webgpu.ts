@@ -4,6 +4,7 @@
 export type * from './webgpu-core.ts'
 export type * from './react/webgpu/index.ts'
 export {
+  createHighlight,
   createPicker,
   createTerrain,
   getFace,

@@ -6,6 +6,7 @@ import { expect, test } from 'vitest'
 
 // Whatever is exported must keep working, so a name may join these lists and never leave them.
 const CORE = [
+  'createHighlight',
   'createPicker',
   'createTerrain',
   'encodeHeightmap',

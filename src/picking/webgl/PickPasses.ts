@@ -15,7 +15,8 @@ import { checkLinks } from './linking.ts'
 import { Merger, type MergedRange } from './Merger.ts'
 import { startRead } from './readback.ts'
 import { borrowOffscreen } from '../../webgl/rendererState.ts'
-import { Stage, type StandIn } from './Stage.ts'
+import { Stage } from './Stage.ts'
+import type { StandIn } from './StandIn.ts'
 import type { StockShaders } from './stockShaders.ts'
 import { glTexture } from '../../webgl/threeInternals.ts'
 
@@ -45,10 +46,10 @@ export class PickPasses {
     this.subpixel = 2 ** -(gl.getParameter(gl.SUBPIXEL_BITS) as number)
   }
 
-  /** Compiles the programs that the draws would use: alone or merged, in regions, and in highlights. */
+  /** Compiles the programs that the draws would use: alone or merged, and in regions. */
   *prepare(pass: PickPass): Steps {
     yield* this.ready(pass, 'deep', (ranges) => [...ranges, this.merger.range])
-    for (const purpose of ['visible', 'through', 'highlight'] as const) yield* this.ready(pass, purpose)
+    for (const purpose of ['visible', 'through'] as const) yield* this.ready(pass, purpose)
   }
 
   /** Queues all passes in one task, each excluding what the earlier ones found, and reads them at once. */

@@ -20,6 +20,7 @@ import type {
 } from '../PickBackend.ts'
 import type { Tile } from '../samples/planTile.ts'
 import type { View } from '../view/View.ts'
+import { HighlightPrograms } from './highlight/HighlightPrograms.ts'
 import { PickPasses } from './PickPasses.ts'
 import { contextLost } from './readback.ts'
 import { RenderOrder } from './RenderOrder.ts'
@@ -50,6 +51,7 @@ class WebGLBackend implements GpuBackend {
   private readonly shaders = new StockShaders()
   /** What lives on the GPU. It is made on first use, and lasts as long as the context does. */
   private madePasses: PickPasses | undefined
+  private highlightPrograms: HighlightPrograms | undefined
   private order: RenderOrder | undefined
   private canvasHasStencil: boolean | undefined
   private seemsDrawnOffscreen: boolean | undefined
@@ -109,8 +111,10 @@ class WebGLBackend implements GpuBackend {
     return { ids: pass.mask.idsWithin(ids), isExhaustive: false, passes: 1, readbacks: 1, undrawn }
   }
 
-  prepare(pass: PickPass): Steps {
-    return this.passes.prepare(pass)
+  *prepare(pass: PickPass): Steps {
+    yield* this.passes.prepare(pass)
+    this.highlightPrograms ??= new HighlightPrograms(this.renderer, this.scene, this.shaders)
+    yield* this.highlightPrograms.prepare(pass)
   }
 
   createHighlightPainter(): HighlightPainter {
@@ -157,7 +161,8 @@ class WebGLBackend implements GpuBackend {
   private release(): void {
     this.madePasses?.dispose()
     this.order?.dispose()
-    this.madePasses = this.order = undefined
+    this.highlightPrograms?.dispose()
+    this.madePasses = this.highlightPrograms = this.order = undefined
   }
 }
 

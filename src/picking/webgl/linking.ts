@@ -1,7 +1,7 @@
 import type { Material, WebGLRenderer } from 'three'
 import type { Steps } from '../../tasks/steps.ts'
 import type { PickMaterial } from './PickMaterial.ts'
-import type { StandIn } from './Stage.ts'
+import type { StandIn } from './StandIn.ts'
 import { compiledState } from '../../webgl/threeInternals.ts'
 
 const LONGEST_LOG = 200
