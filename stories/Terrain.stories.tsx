@@ -117,14 +117,9 @@ export const PickThrough: StoryObj<{ depth: number }> = {
 
 /** Drop a GeoTIFF, PNG, .hgt, ASCII grid or RAW file. With no other props, the terrain frames and textures itself. */
 export const OpenFile: StoryObj<FileViewerProps> = {
-  args: { cellSize: 30, exaggeration: 1, littleEndian: true },
-  argTypes: {
-    encoding: { control: 'inline-radio', options: [undefined, 'gray', 'terrain-rgb', 'terrarium'] },
-    width: { control: 'number' },
-    cellSize: range(1, 200, 1),
-    exaggeration: range(0.5, 5, 0.5),
-  },
-  parameters: only('encoding', 'width', 'littleEndian', 'cellSize', 'exaggeration'),
+  args: { exaggeration: 1 },
+  argTypes: { exaggeration: range(0.5, 5, 0.5) },
+  parameters: only('exaggeration'),
   render: (args) => <FileViewer {...args} />,
 }
 
@@ -144,6 +139,12 @@ export const DropFiles: StoryObj<FileViewerProps> = {
     await canvas.findByText(/257×257 samples/, {}, patience)
     drop('page.tif', '<!doctype html><title>Not found</title>')
     await expect(await canvas.findByRole('alert', {}, patience)).toHaveTextContent(/page\.tif.*HTML/)
+    await expect(canvas.queryByText(/257×257 samples/)).toBeNull()
+    drop('oblong.r16', 'x'.repeat(24))
+    const width = await canvas.findByLabelText('width, in samples', {}, patience)
+    await fireEvent.change(width, { target: { value: '4' } })
+    await fireEvent.click(canvas.getByText('Apply'))
+    await canvas.findByText(/4×3 samples/, {}, patience)
     drop('plain.asc', `ncols 300\nnrows 200\ncellsize 10\n${'7 '.repeat(60_000)}`)
     await canvas.findByRole('progressbar', {}, patience)
     await canvas.findByText(/300×200 samples, from 7.0/, {}, patience)
