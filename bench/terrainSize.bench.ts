@@ -15,6 +15,8 @@ async function heapBytes(): Promise<number> {
 
 const benchmark: Benchmark = async (report) => {
   const { renderer, scene, camera, frame } = createStage(1280, 720)
+  // A phone's limit, which the grid is one over.
+  renderer.capabilities.maxTextureSize = 4096
   const before = await heapBytes()
   const heightmap = hills(SIDE)
   const biomeMap = { width: SIDE, height: SIDE, data: new Uint16Array(SIDE * SIDE).map((_, i) => i >> 22) }
