@@ -64,6 +64,8 @@ export class WebGLDevice implements TerrainDevice {
 
   write(texture: Texture, area: TextureArea, values: Float32Array | Uint32Array): void {
     const source = new DataTexture(values, area.width, area.height)
+    // The copy binds its target to the first unit. Before three 0.184 it then writes to whichever is active.
+    this.#renderer.state.activeTexture(this.#gl.TEXTURE0)
     this.#renderer.copyTextureToTexture(source, texture, null, new Vector3(area.column, area.row, area.layer))
   }
 
