@@ -9,6 +9,7 @@ export {
   createPicker,
   createTerrain,
   getFace,
+  snap,
   interpolateAttribute,
   encodeHeightmap,
   loadHeightmap,

@@ -8,6 +8,7 @@ export {
   createPicker,
   createTerrain,
   getFace,
+  snap,
   interpolateAttribute,
   encodeHeightmap,
   loadHeightmap,

@@ -29,7 +29,7 @@ export function drawnMaterials(object: Drawn, scene: Object3D): Material | Mater
 }
 
 /** three leaves out an object whose cached sphere is off screen, even when the sphere is stale. */
-function isCulledByThree(object: Drawn, view: View): boolean {
+export function isCulledByThree(object: Drawn, view: View): boolean {
   if (!object.frustumCulled || isSprite(object) || !cachedSphere(object)) return false
   return !view.frustum.intersectsObject(object)
 }
@@ -42,10 +42,10 @@ function awaitsFirstFrame(object: Drawn, hitArea: boolean, facts: RendererFacts)
 }
 
 /** The draws that may reach the window, in the order of the scene graph. None where nothing there can be hit. */
-export function collectDraws(query: CandidateQuery, window: PixelRect): Draw[] {
+export function collectDraws(query: CandidateQuery, window: PixelRect, Culling = Culler): Draw[] {
   if (window.width === 0 || window.height === 0) return []
   const { scene, view, options, facts } = query
-  const culler = new Culler(view, window, query.engine === 'gpu' ? facts : undefined, query.deadline)
+  const culler = new Culling(view, window, query.engine === 'gpu' ? facts : undefined, query.deadline)
   const draws: Draw[] = []
 
   function visit(object: Object3D, { shown, disabled, hitArea, boundsPadding, groupOrder }: Standing): void {

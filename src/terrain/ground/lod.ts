@@ -48,7 +48,9 @@ export class PatchSelection {
     this.#toClip.multiplyMatrices(projectionMatrix, matrixWorldInverse).multiply(toWorld)
     this.#frustum.setFromProjectionMatrix(this.#toClip, coordinateSystem, reversedDepth)
     const up = Math.hypot(toWorld.elements[4], toWorld.elements[5], toWorld.elements[6])
-    this.#magnification = (Math.abs(projectionMatrix.elements[5]) * up * height) / 2 / TOLERANCE
+    // A projection that holds a turn of the view, as a map's or a ray's does, spreads this over its row.
+    const { 1: fromX, 5: fromY, 9: fromZ } = projectionMatrix.elements
+    this.#magnification = (Math.hypot(fromX, fromY, fromZ) * up * height) / 2 / TOLERANCE
     const top = this.#levels.length - 1
     for (let tries = 0; tries < 64; tries++, this.#magnification *= 0.85) {
       for (const split of this.#split) split.fill(0)
