@@ -1,8 +1,11 @@
+import { nextTask } from '../../../tasks/steps.ts'
 import { reasonOf, type Load } from '../Load.ts'
 import { copyRange, type ByteSource } from './ByteSource.ts'
 
 /** The least that a range request asks for: a TIFF's directories are read a few bytes at a time. */
 const RANGE_BYTES = 2 ** 16
+/** Pieces that have already arrived come with no break between them, so one is made after this many bytes. */
+const BYTES_A_TASK = 2 ** 22
 const [PARTIAL, PAST_THE_END] = [206, 416]
 
 export interface DownloadOptions {
@@ -62,6 +65,7 @@ function bodySource(
         pieces.push(piece)
         arrived += piece.length
         if (size) onProgress?.(Math.min(1, arrived / size))
+        if (arrived % BYTES_A_TASK < piece.length) await nextTask()
       }
       return load.run(copyRange(pieces, offset, length))
     },
