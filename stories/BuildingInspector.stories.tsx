@@ -1,6 +1,6 @@
 import type { Meta, StoryObj } from '@storybook/react-vite'
 import { Highlight, Pickable, PickableScene, PickMenu, PickProvider } from 'pickable-scene'
-import { useDeepPick, useHoverPick, useRegionPick, type Unit } from 'pickable-scene'
+import { PickTooltip, useHoverPick, useSelection, type Unit } from 'pickable-scene'
 import { useMemo, useState, type ReactElement } from 'react'
 import { Plane, Vector3, type Object3D } from 'three'
 import { Building } from './building/Building.tsx'
@@ -20,7 +20,7 @@ type Selected = Unit<BuildingElement>
 /** A window of six meshes is one thing to click, list and mark. */
 const byElement = (mesh: Object3D): Object3D | null => mesh.parent
 
-/** A floor lies under almost every pointer and box, and its mark would cover all that stands on it. */
+/** A floor lies under almost every pointer, and its mark would cover all that stands on it. */
 const isFloor = (unit: Selected): boolean => unit.data.trade === 'Floors'
 
 function Hovered(): ReactElement {
@@ -33,18 +33,8 @@ function Inspector({ storeys, through }: Args): ReactElement {
   const top = storeys * STOREY_HEIGHT
   const [cut, setCut] = useState(top - 1.4)
   const section = useMemo(() => new Plane(new Vector3(0, -1, 0), cut), [cut])
-  const [selection, setSelection] = useState<Selected[]>([])
+  const { units: selection, set: select } = useSelection<BuildingElement>({ through })
   const [row, setRow] = useState<Selected | null>(null)
-
-  useDeepPick<BuildingElement>(1, {
-    onPick(hits, { shiftKey }) {
-      setSelection((old) => [...(shiftKey ? old.filter((unit) => unit.key !== hits[0]?.key) : []), ...hits])
-    },
-  })
-  useRegionPick<BuildingElement>({
-    through,
-    onPick: (units) => setSelection(units.filter((unit) => !isFloor(unit))),
-  })
 
   return (
     <>
@@ -55,10 +45,13 @@ function Inspector({ storeys, through }: Args): ReactElement {
         gl={{ localClippingEnabled: true }}
       >
         <Stage target={[-1.5, top / 2 - 1, 1]} />
-        <Building elements={elements} section={section} />
+        <Pickable rigid>
+          <Building elements={elements} section={section} />
+        </Pickable>
         <Hovered />
         <Highlight of={row ?? selection} color="#ffb02e" />
-        <PickMenu<BuildingElement> label={(hit) => hit.data.name} onSelect={(hit) => setSelection([hit])} />
+        <PickMenu<BuildingElement> label={(hit) => hit.data.name} onSelect={select} />
+        <PickTooltip<BuildingElement>>{([hit]) => hit.data.name}</PickTooltip>
         <Pickable disabled>
           <gridHelper args={[40, 20, '#414b60', '#323a4b']} position-y={-0.26} />
           {selection.length === 1 && <Gizmo element={selection[0].owner} cut={cut} />}

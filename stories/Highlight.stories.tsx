@@ -1,17 +1,15 @@
 import type { Meta, StoryObj } from '@storybook/react-vite'
-import { Highlight, PickableScene, useDeepPick, useHoverPick, useRegionPick, type Unit } from 'pickable-scene'
-import type { HighlightProps, RegionPickOptions } from 'pickable-scene'
-import { useState, type ReactElement } from 'react'
+import { Highlight, PickableScene, useHoverPick, useSelection } from 'pickable-scene'
+import type { HighlightProps, SelectionOptions } from 'pickable-scene'
+import type { ReactElement } from 'react'
 import { BoxCloud } from './scenes/BoxCloud.tsx'
 import { Panel } from './stage/Panel.tsx'
 import { Stage } from './stage/Stage.tsx'
 
-type Args = Pick<RegionPickOptions, 'shape' | 'through'> & Partial<HighlightProps>
+type Args = Pick<SelectionOptions, 'shape' | 'through'> & Partial<HighlightProps>
 
 function Selection({ color, shape, through }: Args): ReactElement {
-  const [units, setUnits] = useState<Unit[]>([])
-  useDeepPick(1, { onPick: setUnits })
-  useRegionPick({ shape, through, onPick: setUnits })
+  const { units } = useSelection({ shape, through })
   return (
     <>
       <Highlight of={units} color={color} />
@@ -29,11 +27,11 @@ const meta: Meta<Args> = {
     of: { control: false },
     color: { control: 'color' },
     shape: {
-      description: '`useRegionPick`: what a drag draws.',
+      description: '`useSelection`: what a drag draws.',
       control: 'inline-radio',
       options: ['box', 'lasso'],
     },
-    through: { description: '`useRegionPick`: also selects what is covered.' },
+    through: { description: '`useSelection`: also selects what is covered.' },
   },
   render: (args) => (
     <>

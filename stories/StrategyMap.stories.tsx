@@ -2,7 +2,7 @@ import { MapControls } from '@react-three/drei'
 import { invalidate } from '@react-three/fiber'
 import type { Meta, StoryObj } from '@storybook/react-vite'
 import { Highlight, Pickable, PickableScene, PickProvider, SplatTerrain } from 'pickable-scene'
-import { useDeepPick, useRegionPick, type Terrain, type Unit } from 'pickable-scene'
+import { useDeepPick, useSelection, type Terrain } from 'pickable-scene'
 import { useEffect, useRef, useState, type ReactElement } from 'react'
 import type { Object3D, Vector3 } from 'three'
 import { Panel } from './stage/Panel.tsx'
@@ -22,7 +22,6 @@ const isSoldier = (object: Object3D): boolean => object.name === 'army'
 function Game({ soldiers, maxSlope }: Args): ReactElement {
   const [heightmap] = useState(createValley)
   const [terrain, setTerrain] = useState<Terrain | null>(null)
-  const [selection, setSelection] = useState<Unit<Soldier>[]>([])
   const [towers, setTowers] = useState<Vector3[]>([])
   const [tool, setTool] = useState<string | null>(null)
   const building = tool === 'Build towers'
@@ -36,14 +35,14 @@ function Game({ soldiers, maxSlope }: Args): ReactElement {
     return () => removeEventListener('keydown', putAway)
   }, [])
 
-  useRegionPick<Soldier>({
+  const { units: selection } = useSelection<Soldier>({
+    enabled: !building,
+    radius: 8,
     shape: 'lasso',
     through: true,
     filter: isSoldier,
     when: (event) => event.shiftKey || tool === 'Lasso',
-    onPick: setSelection,
   })
-  useDeepPick<Soldier>(1, { enabled: !building, radius: 8, filter: isSoldier, onPick: setSelection })
   useDeepPick(1, {
     on: 'contextmenu',
     filter: (object) => object === terrain,

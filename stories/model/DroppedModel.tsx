@@ -1,4 +1,5 @@
 import { Environment, useAnimations } from '@react-three/drei'
+import { Pickable } from 'pickable-scene'
 import { useEffect, useMemo, type ReactElement } from 'react'
 import { Box3, Sphere } from 'three'
 import type { GLTF } from 'three/addons/loaders/GLTFLoader.js'
@@ -17,9 +18,10 @@ export function DroppedModel({ gltf, animate }: { gltf: GLTF; animate: boolean }
 
   return (
     <group scale={3 / radius}>
-      <group position={center.clone().negate()}>
+      {/* `rigid` promises that no part moves, so that a pick need not look at each of them. */}
+      <Pickable rigid={names.length === 0} position={center.clone().negate()}>
         <primitive object={gltf.scene} />
-      </group>
+      </Pickable>
       {/* glTF's default material is a metal, which is black with nothing to reflect. */}
       <Environment resolution={16} environmentIntensity={0.5}>
         <color attach="background" args={['#8a8f99']} />
