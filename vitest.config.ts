@@ -70,7 +70,7 @@ export default defineConfig({
       { extends: base, test: browserTests },
       {
         extends: base,
-        plugins: [storybookTest()],
+        plugins: [storybookTest({ tags: { exclude: ['webgpu-only'] } })],
         test: { ...inBrowser('stories'), setupFiles: [FAIL_ON_LOGS] },
       },
       {

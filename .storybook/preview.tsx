@@ -1,6 +1,7 @@
 import type { Preview } from '@storybook/react-vite'
-import type { CSSProperties } from 'react'
+import { Suspense, type CSSProperties } from 'react'
 import { expect, waitFor } from 'storybook/test'
+import { RendererContext, type RendererChoice } from './renderer/switchable.tsx'
 
 const IS_TEST = import.meta.env.MODE === 'test'
 
@@ -14,6 +15,20 @@ function sizeOfStory(viewMode: string): CSSProperties {
 
 const preview: Preview = {
   tags: ['autodocs'],
+  globalTypes: {
+    renderer: {
+      description: 'The renderer of every story that runs on both',
+      toolbar: {
+        dynamicTitle: true,
+        items: [
+          { value: 'webgl', title: 'WebGLRenderer' },
+          { value: 'webgpu', title: 'WebGPURenderer' },
+          { value: 'fallback', title: 'WebGPURenderer on WebGL 2' },
+        ],
+      },
+    },
+  },
+  initialGlobals: { renderer: 'webgl' },
   parameters: {
     layout: 'fullscreen',
     controls: { exclude: ['children'] },
@@ -23,11 +38,18 @@ const preview: Preview = {
     },
   },
   decorators: [
-    (Story, { viewMode }) => (
-      <div style={{ position: 'relative', ...sizeOfStory(viewMode) }}>
-        <Story />
-      </div>
-    ),
+    (Story, { viewMode, globals, tags }) => {
+      const renderer: RendererChoice = tags.includes('webgl-only') ? 'webgl' : globals.renderer
+      return (
+        <div key={renderer} style={{ position: 'relative', ...sizeOfStory(viewMode) }}>
+          <RendererContext value={renderer}>
+            <Suspense>
+              <Story />
+            </Suspense>
+          </RendererContext>
+        </div>
+      )
+    },
   ],
   // A story that throws inside the canvas only logs, so its test must last until it has drawn.
   async afterEach({ canvasElement }) {

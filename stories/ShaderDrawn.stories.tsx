@@ -3,13 +3,14 @@ import type { Meta, StoryObj } from '@storybook/react-vite'
 import { PickableScene, PickProvider } from 'pickable-scene'
 import { useRef, useState, type ReactElement } from 'react'
 import type { Intersection } from 'three'
-import { ShaderDrawn, type ShaderDrawnProps } from './scenes/ShaderDrawn.tsx'
+import { ShaderDrawn } from './scenes/ShaderDrawn.tsx'
+import type { FlagMaterialProps } from './scenes/shaderMaterials.tsx'
 import { HitList } from './stage/HitList.tsx'
 import { Panel } from './stage/Panel.tsx'
 import { Stage } from './stage/Stage.tsx'
 import { useHoverOrTap } from './stage/useHoverOrTap.ts'
 
-function Comparison(props: ShaderDrawnProps): ReactElement {
+function Comparison(props: FlagMaterialProps): ReactElement {
   const three = useRef<RootState>(null)
   const [byRay, setByRay] = useState<Intersection[]>([])
   const hits = useHoverOrTap(5, () => {
@@ -42,7 +43,7 @@ function Comparison(props: ShaderDrawnProps): ReactElement {
 }
 
 /** Picks run each object's own shaders, so moved vertices, `discard` and `alphaTest` need no set-up. */
-const meta: Meta<ShaderDrawnProps> = {
+const meta: Meta<FlagMaterialProps> = {
   title: 'Picking/What is drawn',
   args: { lift: 1.2, animate: true },
   argTypes: { lift: { control: { type: 'range', min: 0, max: 2, step: 0.1 } } },
@@ -54,4 +55,4 @@ const meta: Meta<ShaderDrawnProps> = {
 }
 export default meta
 
-export const BesideTheRaycaster: StoryObj<ShaderDrawnProps> = {}
+export const BesideTheRaycaster: StoryObj<FlagMaterialProps> = {}

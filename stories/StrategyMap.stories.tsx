@@ -116,6 +116,7 @@ function Game({ soldiers, maxSlope }: Args): ReactElement {
 /** A game's whole selection layer: thousands of units on a terrain, a lasso, orders, and a building to place. */
 const meta: Meta<Args> = {
   title: 'Applications/Strategy map',
+  tags: ['webgl-only'],
   args: { soldiers: 3000, maxSlope: 20 },
   argTypes: {
     soldiers: { control: { type: 'range', min: 200, max: 4000, step: 200 } },

@@ -1,34 +1,6 @@
-import { useFrame } from '@react-three/fiber'
-import { useRef, useState, type ReactElement } from 'react'
-import { CanvasTexture, DoubleSide, SRGBColorSpace, type ShaderMaterial } from 'three'
-
-const FLAG_VERTEX = /* glsl */ `
-  uniform float time, lift;
-  varying float shade;
-  void main() {
-    float phase = position.x * 3.0 + time * 2.0;
-    shade = 0.8 + 0.2 * cos(phase);
-    vec3 moved = position + vec3(0.0, lift + 0.2 * sin(phase), 0.2 * sin(phase));
-    gl_Position = projectionMatrix * modelViewMatrix * vec4(moved, 1.0);
-  }`
-
-const FLAG_FRAGMENT = /* glsl */ `
-  varying float shade;
-  void main() { gl_FragColor = vec4(vec3(0.96, 0.45, 0.36) * shade, 1.0); }`
-
-const SIEVE_VERTEX = /* glsl */ `
-  varying vec2 place;
-  void main() {
-    place = uv;
-    gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0);
-  }`
-
-const SIEVE_FRAGMENT = /* glsl */ `
-  varying vec2 place;
-  void main() {
-    if (length(fract(place * 3.0) - 0.5) < 0.38) discard;
-    gl_FragColor = vec4(mix(vec3(0.25, 0.5, 0.92), vec3(0.5, 0.76, 1.0), place.y), 1.0);
-  }`
+import { useState, type ReactElement } from 'react'
+import { CanvasTexture, DoubleSide, SRGBColorSpace } from 'three'
+import { FlagMaterial, SieveMaterial, type FlagMaterialProps } from './shaderMaterials.tsx'
 
 function drawFrond(): CanvasTexture {
   const canvas = Object.assign(document.createElement('canvas'), { width: 256, height: 256 })
@@ -47,34 +19,19 @@ function drawFrond(): CanvasTexture {
   return Object.assign(new CanvasTexture(canvas), { colorSpace: SRGBColorSpace })
 }
 
-export interface ShaderDrawnProps {
-  /** How far the flag's shader lifts it from its geometry. */
-  lift: number
-  animate: boolean
-}
-
 /** Three things whose geometry is a plain rectangle, and whose picture is not, before a wall. */
-export function ShaderDrawn({ lift, animate }: ShaderDrawnProps): ReactElement {
-  const flag = useRef<ShaderMaterial>(null!)
+export function ShaderDrawn(flag: FlagMaterialProps): ReactElement {
   const [frond] = useState(drawFrond)
-  const [uniforms] = useState({ time: { value: 0 }, lift: { value: lift } })
-  useFrame((_, delta) => {
-    flag.current.uniforms.lift.value = lift
-    if (animate) flag.current.uniforms.time.value += delta
-  })
 
   return (
     <>
       <mesh name="Flag, lifted by a shader" position={[-2.3, -0.7, 0]}>
         <planeGeometry args={[1.9, 0.9, 40]} />
-        <shaderMaterial
-          ref={flag}
-          args={[{ uniforms, vertexShader: FLAG_VERTEX, fragmentShader: FLAG_FRAGMENT, side: DoubleSide }]}
-        />
+        <FlagMaterial {...flag} />
       </mesh>
       <mesh name="Sieve, cut by discard">
         <planeGeometry args={[2, 2]} />
-        <shaderMaterial vertexShader={SIEVE_VERTEX} fragmentShader={SIEVE_FRAGMENT} side={DoubleSide} />
+        <SieveMaterial />
       </mesh>
       <mesh name="Frond, cut by alphaTest" position-x={2.3}>
         <planeGeometry args={[2.2, 2.2]} />

@@ -1,19 +1,21 @@
-import { Line } from '@react-three/drei'
 import { Pickable, type PickHit } from 'pickable-scene'
-import type { ReactElement } from 'react'
+import { useMemo, type ReactElement } from 'react'
 
 /** A dot at each hit and the ray through them, to be seen by orbiting. `size` is a dot's radius. */
 export function HitMarkers({ hits, size = 0.05 }: { hits: PickHit[]; size?: number }): ReactElement {
+  const ends = useMemo(
+    () => Float32Array.from([hits[0], hits.at(-1)].flatMap((hit) => hit?.point.toArray() ?? [])),
+    [hits],
+  )
   return (
     <Pickable disabled>
       {hits.length > 1 && (
-        <Line
-          points={hits.map((hit) => hit.point)}
-          color="#ffb02e"
-          depthTest={false}
-          transparent
-          renderOrder={1}
-        />
+        <lineSegments key={ends.join()} renderOrder={1}>
+          <bufferGeometry>
+            <bufferAttribute attach="attributes-position" args={[ends, 3]} />
+          </bufferGeometry>
+          <lineBasicMaterial color="#ffb02e" depthTest={false} transparent toneMapped={false} />
+        </lineSegments>
       )}
       {hits.map((hit) => (
         <mesh key={hit.key} position={hit.point} renderOrder={1}>

@@ -13,6 +13,7 @@ export interface StageProps {
 /** Zooms out on a canvas that is taller than wide, which would cut off the sides of the scene. */
 function useFitWidth(): void {
   const get = useThree((state) => state.get)
+  const cameraId = useThree((state) => state.camera.id)
   const aspect = useThree(({ size }) => size.width / size.height)
   useLayoutEffect(() => {
     const { camera, invalidate } = get()
@@ -20,7 +21,7 @@ function useFitWidth(): void {
     camera.zoom = Math.min(1, aspect / 1.15)
     camera.updateProjectionMatrix()
     invalidate()
-  }, [get, aspect])
+  }, [get, cameraId, aspect])
 }
 
 /** A background, lights and the default orbit controls. It goes in the canvas and has nothing to pick. */

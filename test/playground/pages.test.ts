@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { resolve } from 'node:path'
-import { expect, test } from 'vitest'
+import { describe, expect, test } from 'vitest'
 import { storyApps } from '../../scripts/showCode/storyApps.ts'
 import { openPage } from '../support/openPage.ts'
 import { BUILT, DESKTOP, openStory, serveStorybook } from './site.ts'
@@ -17,9 +17,21 @@ test('the playground opens on its first story', async () => {
   await page.frameLocator('#storybook-preview-iframe').locator('canvas[data-engine]').waitFor()
 })
 
-test.each(entries.filter(({ type }) => type === 'story'))('$id opens with no error', async ({ id }) => {
-  const page = await openStory(site, id, SMALL)
-  expect(await page.locator('body.sb-show-errordisplay').count()).toBe(0)
+describe.each([
+  ['webgl', 'webgpu-only'],
+  ['webgpu', 'webgl-only'],
+] as const)('on %s', (renderer, otherTag) => {
+  const stories = entries.filter(({ type, tags }) => type === 'story' && !tags.includes(otherTag))
+
+  test.each(stories.map(({ id }) => id))('%s opens with no error', async (id) => {
+    const page = await openStory(site, id, { ...SMALL, renderer })
+    expect(await page.locator('body.sb-show-errordisplay').count()).toBe(0)
+    const isOnWebGPU = await page
+      .locator('canvas[data-engine]')
+      .first()
+      .evaluate((canvas) => canvas.getContext('webgpu') !== null)
+    expect(isOnWebGPU).toBe(renderer === 'webgpu')
+  })
 })
 
 test.each(entries.filter(({ type }) => type === 'docs'))(

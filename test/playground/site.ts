@@ -1,7 +1,7 @@
 import type { Page } from 'playwright'
 import { preview } from 'vite'
 import { afterAll } from 'vitest'
-import { openPage } from '../support/openPage.ts'
+import { openPage, type PageOptions } from '../support/openPage.ts'
 
 export const BUILT = 'storybook-static'
 export const DESKTOP = { viewport: { width: 800, height: 480 } }
@@ -24,8 +24,8 @@ export async function frames(page: Page, count = 3): Promise<void> {
 }
 
 /** A story by itself, once it has played and drawn. In the page, `findObjects(test)` searches every three.js scene. */
-export async function openStory(site: string, id: string, device = DESKTOP): Promise<Page> {
-  const page = await openPage(site, device)
+export async function openStory(site: string, id: string, options: PageOptions = DESKTOP): Promise<Page> {
+  const page = await openPage(site, options)
   await page.addInitScript(() => {
     const scenes = []
     // three tells its developer tools of each scene.
@@ -37,7 +37,7 @@ export async function openStory(site: string, id: string, device = DESKTOP): Pro
     globalThis.findObjects = (isWanted) =>
       scenes.flatMap((scene) => scene.getObjectsByProperty('isObject3D', true)).filter(isWanted)
   })
-  await page.goto(`${site}iframe.html?id=${id}`)
+  await page.goto(`${site}iframe.html?id=${id}&globals=renderer:${options.renderer ?? 'webgl'}`)
   await page.waitForFunction(`window.__STORYBOOK_PREVIEW__?.currentRender?.phase === 'finished'`)
   await page.locator('canvas[data-engine]').first().waitFor()
   await frames(page)
