@@ -1,5 +1,5 @@
 // What hovering adds to a frame's script and to the interval between frames, beside R3F's own events on the same scene and pointer path.
-import { PickableScene, useHoverPick } from 'pickable-scene'
+import { PickableScene, setPickOptions, useHoverPick } from 'pickable-scene'
 import type { ReactNode } from 'react'
 import { createRoot } from 'react-dom/client'
 import {
@@ -16,7 +16,7 @@ import type { Object3D } from 'three'
 import { median, type Benchmark, type Row } from './measure.ts'
 
 const [WIDTH, HEIGHT] = [480, 270]
-const [ROUNDS, WARM_FRAMES, FRAMES] = [3, 3, 10]
+const [ROUNDS, WARM_FRAMES, FRAMES] = [3, 2, 8]
 /** More than the promises between a pick's timer and its listener. */
 const MICROTASKS = 40
 
@@ -79,14 +79,16 @@ const SCENES: Record<string, () => Object3D> = {
     scatter(mesh.count).forEach((matrix, i) => mesh.setMatrixAt(i, matrix))
     return mesh
   },
-  '2,000 meshes'() {
+  '2,000 rigid meshes'() {
     const geometry = new BoxGeometry(0.5, 0.5, 0.5)
     const meshes = scatter(2000).map((matrix) => {
       const mesh = new Mesh(geometry, material)
       mesh.applyMatrix4(matrix)
       return mesh
     })
-    return new Group().add(...meshes)
+    const model = new Group().add(...meshes)
+    setPickOptions(model, { rigid: true })
+    return model
   },
   '200,000 triangles': () => new Mesh(new TorusKnotGeometry(3, 1.6, 1000, 100), material),
 }

@@ -21,7 +21,7 @@ interface Args {
 
 /** Metres that a button moves the selected crates. */
 const STEP = 0.25
-const DIRECTIONS = { Left: [-1, 0], Right: [1, 0], Back: [0, -1], Forward: [0, 1] }
+const DIRECTIONS = { Left: [-1, 0], Right: [1, 0], Back: [0, -1], Front: [0, 1] }
 
 const isCrate = (object: Object3D): boolean => object.name === 'crate'
 
