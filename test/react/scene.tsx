@@ -10,6 +10,8 @@ export const CAMERA = {
   orthographic: true,
   camera: { position: [0, 0, 100] },
   dpr: 1,
+  // Drawing all the time is most of a test's cost on a software renderer.
+  frameloop: 'demand',
   gl: { antialias: false },
 }
 

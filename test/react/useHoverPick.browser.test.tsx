@@ -156,7 +156,7 @@ test("hover follows a uniform that onBeforeCompile adds, and rests beside shadow
       </mesh>
     </>,
     {},
-    { shadows: 'percentage' },
+    { shadows: 'percentage', frameloop: 'always' },
   )
   await mouse.move(100, 100)
   await eventually(hovered).toBe('hooked')

@@ -8,7 +8,7 @@ function wasRenumbered(a: Unit, b: Unit): boolean {
   return isSameFeature && (a.index !== b.index || a.instanceId !== b.instanceId)
 }
 
-function sameUnit(a: Unit, b: Unit): boolean {
+export function sameUnit(a: Unit, b: Unit): boolean {
   return a.key === b.key && !wasRenumbered(a, b) && isAlike(a.data, b.data)
 }
 

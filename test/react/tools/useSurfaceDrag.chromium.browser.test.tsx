@@ -44,6 +44,7 @@ async function mountRoom() {
       <OrbitControls makeDefault enableDamping={false} />
       <drag.Probe />
     </>,
+    { frameloop: 'always' },
   )
   return { ...scene, ...rest, drag, crate, turned: () => Math.abs(scene.three().camera.position.x) > 1 }
 }
