@@ -36,6 +36,7 @@ export {
   useRaycast,
   useRegionPick,
   useSelection,
+  useSnap,
   useSurfaceDrag,
 } from './react/index.ts'
 export { SplatTerrain } from './react/terrain/index.ts'

@@ -35,6 +35,7 @@ export {
   useRaycast,
   useRegionPick,
   useSelection,
+  useSnap,
   useSurfaceDrag,
 } from './react/webgpu/index.ts'
 export { SplatTerrain } from './react/webgpu/index.ts'

@@ -39,6 +39,7 @@ const REACT = [
   'useRaycast',
   'useRegionPick',
   'useSelection',
+  'useSnap',
   'useSurfaceDrag',
 ]
 

@@ -85,4 +85,5 @@ export type {
   SurfaceDragOptions,
   SurfaceDragState,
   UnitSelection,
+  UseSnapOptions,
 } from 'pickable-scene'
