@@ -3,6 +3,11 @@ import { LOD, Vector3, type Camera, type Object3D } from 'three'
 const eye = /* @__PURE__ */ new Vector3()
 const place = /* @__PURE__ */ new Vector3()
 
+/** Some classes set three's flag only to have their `update` called for each frame, and have no levels. */
+export function hasLevels(object: Object3D | null): object is LOD {
+  return (object as LOD | null)?.isLOD === true && Array.isArray((object as LOD).levels)
+}
+
 function levelFrom(lod: LOD, viewpoint: Vector3, zoom = 1): Object3D[] {
   const distance = place.setFromMatrixPosition(lod.matrixWorld).distanceTo(viewpoint)
   const level = lod.getObjectForDistance(distance / zoom)

@@ -3,7 +3,7 @@ import type { Camera, Group, Layers, LOD, Mesh, Object3D, Vector3 } from 'three'
 import type { Planes } from '../spatial/Planes.ts'
 import { skipMisses } from '../spatial/skipMisses.ts'
 import { ownPickOptions } from '../units/pickOptions.ts'
-import { activeLevels } from './lod.ts'
+import { activeLevels, hasLevels } from './lod.ts'
 import { rigidModelOf } from './rigid/RigidModel.ts'
 import type { RigidSearch } from './rigid/searches.ts'
 import { placeOf } from './sceneOrder.ts'
@@ -77,9 +77,9 @@ const isLevelOf = (lod: LOD, child: Object3D): boolean => lod.levels.some(({ obj
 /** For one object, by way of its parents. A level of detail that the viewer does not get is not `shown`. */
 export function standingOf(object: Object3D | null, viewer: Viewer): Standing {
   if (!object) return UNSET
-  const lod = object.parent as LOD | null
+  const lod = object.parent
   const visible =
-    lod?.isLOD && isLevelOf(lod, object)
+    hasLevels(lod) && isLevelOf(lod, object)
       ? activeLevels(lod, viewer.camera, viewer.viewpoint).includes(object)
       : object.visible
   return inherit(object, standingOf(object.parent, viewer), visible, viewer.layers)
@@ -97,7 +97,7 @@ function enter(object: Object3D, above: Standing, visible: boolean, visitor: Sce
 function walk(object: Object3D, above: Standing, visible: boolean, visitor: SceneVisitor): void {
   const standing = enter(object, above, visible, visitor)
   if (!standing || object.children.length === 0) return
-  if ((object as LOD).isLOD) return walkLevels(object as LOD, standing, visitor)
+  if (hasLevels(object)) return walkLevels(object, standing, visitor)
   if (visitor.recursive === false || walkRigid(object, standing, visitor)) return
   walkChildren(object.children, standing, visitor)
 }

@@ -1,12 +1,4 @@
-import {
-  Vector3,
-  Vector4,
-  type InstancedMesh,
-  type Line,
-  type Mesh,
-  type Points,
-  type SkinnedMesh,
-} from 'three'
+import { Vector3, Vector4, type InstancedMesh, type Line, type Mesh, type Points, SkinnedMesh } from 'three'
 import { Memo } from './memo.ts'
 import { versionOf, Vertices, verticesOf, type Attribute } from './Vertices.ts'
 
@@ -51,6 +43,12 @@ export function morphWeights(object: Drawable, instanceId = 0): ArrayLike<number
   return (data as Float32Array).subarray(instanceId * width + 1, (instanceId + 1) * width)
 }
 
+/** By three's own method, which a class that only poses as a SkinnedMesh lacks. */
+function skin(mesh: SkinnedMesh, vertex: number, point: Vector3): Vector3 {
+  SkinnedMesh.prototype.applyBoneTransform.call(mesh, vertex, point)
+  return point
+}
+
 /** One vertex's value of an attribute, morphed by `weights` and skinned as the vertex shader would. */
 export function readPosed(
   object: Drawable,
@@ -72,8 +70,8 @@ export function readPosed(
   }
   const isDirection = name === 'normal' || name === 'tangent'
   if (!isSkinned(object) || !(isDirection || name === 'position')) return target
-  object.applyBoneTransform(vertex, tip.copy(target))
-  if (isDirection) tip.sub(object.applyBoneTransform(vertex, foot.set(0, 0, 0)))
+  skin(object, vertex, tip.copy(target))
+  if (isDirection) tip.sub(skin(object, vertex, foot.set(0, 0, 0)))
   return target.set(tip.x, tip.y, tip.z, target.w)
 }
 

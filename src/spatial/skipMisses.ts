@@ -1,10 +1,13 @@
 // three counts no edits of a matrix, so every separate mesh must be looked at for every query. This loop is
 // where that time goes: it reads as little of a mesh as it can, and finds its geometry's sphere in one flat
 // table instead of behind a WeakMap.
-import { Mesh, type BufferAttribute, type BufferGeometry, type InstancedMesh, type Object3D } from 'three'
+import { Mesh, type BufferAttribute, type BufferGeometry, type Object3D } from 'three'
 import { stretchSquared } from './box.ts'
 import type { Planes } from './Planes.ts'
 import { verticesOf } from './Vertices.ts'
+
+/** A class may set these and keep a plain mesh's `raycast`. */
+type Flags = Record<'isInstancedMesh' | 'isSkinnedMesh' | 'isBatchedMesh', true>
 
 /** Numbers in a row: the position attribute's id plus one, its version, a centre and a squared radius. */
 const ROW = 6
@@ -87,7 +90,8 @@ export function skipMisses(
     // Asking the geometry for its morphs would be one more object to fetch, and nearly doubles the time.
     if (mesh.morphTargetInfluences !== undefined) return at
     if (keepsToGeometry !== undefined) {
-      if (mesh.onBeforeRender !== noHook || (mesh as InstancedMesh).isInstancedMesh === true) return at
+      const { isInstancedMesh, isSkinnedMesh, isBatchedMesh } = mesh as Mesh & Partial<Flags>
+      if (mesh.onBeforeRender !== noHook || isInstancedMesh || isSkinnedMesh || isBatchedMesh) return at
       if (mesh.material !== plainMaterial && !keepsToGeometry(mesh.material)) return at
       plainMaterial = mesh.material
     }

@@ -27,7 +27,12 @@ const batch = (mesh: BatchedMesh): BatchInternals => mesh as unknown as BatchInt
 
 /** By batchId. three's own getters throw on a deleted member, and none tells which are deleted. */
 export function batchMembers(mesh: BatchedMesh): readonly BatchMember[] {
-  return batch(mesh)._matricesTexture ? batch(mesh)._instanceInfo : []
+  return (batch(mesh)._matricesTexture && batch(mesh)._instanceInfo) ?? []
+}
+
+/** False for a class that only has the fields that a renderer draws a batch by. */
+export function hasMemberTables(mesh: BatchedMesh): boolean {
+  return Array.isArray(batch(mesh)._instanceInfo) && Array.isArray(batch(mesh)._geometryInfo)
 }
 
 /** By geometry id. */

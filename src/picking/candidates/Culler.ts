@@ -5,7 +5,7 @@ import { lineWidthOf, marginOfLine } from '../../scene/kinds/culling.ts'
 import type { CullWindow, ObjectKind, Survivors } from '../../scene/kinds/ObjectKind.ts'
 import type { PickFrustum } from '../../spatial/PickFrustum.ts'
 import type { Planes } from '../../spatial/Planes.ts'
-import type { Deadline } from '../../tasks/Deadline.ts'
+import { OutOfTime, type Deadline } from '../../tasks/Deadline.ts'
 import { partOf } from '../../units/part.ts'
 import type { PixelRect } from '../view/PixelRect.ts'
 import type { View } from '../view/View.ts'
@@ -41,7 +41,13 @@ export class Culler implements CullWindow {
   /** Undefined when nothing of it can reach the pixels. `promised` is its `boundsPadding`. */
   cull(object: Drawn, kind: ObjectKind, materials: Material[], promised: number): Survivors | undefined {
     const padding = this.paddingOf(object, materials, promised)
-    return padding === Infinity ? kind.whole(object) : kind.cull(object, materials, this, padding)
+    try {
+      return padding === Infinity ? kind.whole(object) : kind.cull(object, materials, this, padding)
+    } catch (error) {
+      if (error instanceof OutOfTime) throw error
+      // The object is not what its flags say. Culling is only a shortcut, so it is drawn whole.
+      return kind.whole(object)
+    }
   }
 
   /** How far shaders and hooks may move a vertex of the object. */

@@ -1,7 +1,9 @@
 import { LessDepth } from 'three'
 import { isShapeOnGpuOnly } from '../../scene/attributes.ts'
 import { readId } from '../../scene/IdColumn.ts'
+import { OutOfTime } from '../../tasks/Deadline.ts'
 import { inOneStep, type Steps } from '../../tasks/steps.ts'
+import { messageOf } from '../../units/PickError.ts'
 import { ignoresDepth, type Draw } from '../candidates/Draw.ts'
 import type {
   PickBackend,
@@ -145,14 +147,10 @@ export class CpuBackend implements PickBackend {
     const source = new FragmentSource(this.renderer, pass.view, window, pass.deadline)
     const stencil = pass.hasStencil ? new StencilBuffer(window.width * window.height) : undefined
     const pixelOf = ({ x, y }: Readonly<Fragment>): number => (y - window.y) * window.width + x - window.x
-    const undrawn = new Map<Draw, string>()
-    for (const range of pass.numbering.ranges) {
+
+    function drawOne(range: IdRange): void {
       const { draw } = range
       const { material } = draw
-      if (draw.kind.shape !== 'raycast' && isShapeOnGpuOnly(draw.object)) {
-        if (draw.pickable) undrawn.set(draw, 'its geometry is on the GPU alone.')
-        continue
-      }
       const shading = shadingOf(range)
       const tested = material.stencilWrite ? stencil : undefined
       if (shading) {
@@ -161,11 +159,26 @@ export class CpuBackend implements PickBackend {
           return (!tested || tested.passes(pixel, material)) && shading.take(fragment, pixel)
         })
       }
-      if (!tested || !writesStencil(material)) continue
+      if (!tested || !writesStencil(material)) return
       source.forEach(draw, (fragment) => {
         const pixel = pixelOf(fragment)
         tested.write(pixel, material, shading?.passesDepth?.(fragment, pixel) ?? true)
       })
+    }
+
+    const undrawn = new Map<Draw, string>()
+    for (const range of pass.numbering.ranges) {
+      const { draw } = range
+      let fault: string | undefined
+      try {
+        if (draw.kind.shape !== 'raycast' && isShapeOnGpuOnly(draw.object))
+          fault = 'its geometry is on the GPU alone.'
+        else drawOne(range)
+      } catch (error) {
+        if (error instanceof OutOfTime) throw error
+        fault = `reading it threw: ${messageOf(error)}`
+      }
+      if (fault && draw.pickable) undrawn.set(draw, fault)
     }
     return undrawn
   }

@@ -3,7 +3,7 @@ import { isBatched } from '../../scene/drawn.ts'
 import type { Planes } from '../../spatial/Planes.ts'
 import type { Drawable } from '../../spatial/pose.ts'
 import { drawnRange, memberPrimitives, primitivesOf } from '../../spatial/Primitives.ts'
-import { memberRange } from '../../spatial/threeInternals.ts'
+import { batchMembers, memberRange } from '../../spatial/threeInternals.ts'
 import type { Vertices } from '../../spatial/Vertices.ts'
 import type { Deadline } from '../../tasks/Deadline.ts'
 import type { Draw } from '../candidates/Draw.ts'
@@ -27,7 +27,7 @@ export function touchedElements(
   if (faces) return Array.from(faces, (face) => face * 3)
   if (isBatched(object)) {
     const range = memberRange(object, item)
-    const triangles = memberPrimitives(geometry, vertices, object.getGeometryIdAt(item), range)
+    const triangles = memberPrimitives(geometry, vertices, batchMembers(object)[item].geometryIndex, range)
     return Array.from(triangles.touched(planes, 0, deadline), (face) => range.start + face * 3)
   }
   const [, geometryEnd] = drawnRange(geometry)

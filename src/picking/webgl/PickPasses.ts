@@ -50,6 +50,7 @@ export class PickPasses {
   *prepare(pass: PickPass): Steps {
     yield* this.ready(pass, 'deep', (ranges) => [...ranges, this.merger.range])
     for (const purpose of ['visible', 'through'] as const) yield* this.ready(pass, purpose)
+    this.stage.release()
   }
 
   /** Queues all passes in one task, each excluding what the earlier ones found, and reads them at once. */
@@ -82,6 +83,7 @@ export class PickPasses {
       renderer.setRenderTarget(ledger)
       return { ...reports[0], reading: startRead(gl, 2 * width, passes * height, 'words', blocking) }
     })
+    stage.release()
     return { ...report, words: yield* reading, subpixel }
   }
 
@@ -99,6 +101,7 @@ export class PickPasses {
       const report = stage.render(standIns, view, { pass: 1, hasStencil })
       return { ...report, reading: startRead(gl, window.width, window.height, 'bytes', blocking) }
     })
+    stage.release()
     marks.dispose()
     stage.uniforms.pickFound.value = null
     return { ids: yield* reading, undrawn }

@@ -98,6 +98,11 @@ export class Stage {
       compileWithHooks({ renderer, root, eye, draw: standIn.draw }, () => compileSome([standIn]))
   }
 
+  /** Lets go of the user's arrays, and of large copies of them, once the stand-ins have been drawn. */
+  release(): void {
+    this.casting.reset()
+  }
+
   dispose(): void {
     this.casting.dispose()
   }

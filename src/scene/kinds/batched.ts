@@ -34,3 +34,6 @@ export const batchedMesh: ObjectKind<BatchedMesh> = {
     return unlessEmpty(inDrawnOrder(mesh, touchedMembers(frustum, mesh, padding)))
   },
 }
+
+/** It poses as a BatchedMesh and lists its own draws, which nothing tells apart. */
+export const unknownBatch: ObjectKind = { ...SINGLE_ITEM, isOneUnit: true, shape: 'raycast' }

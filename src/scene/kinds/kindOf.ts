@@ -1,7 +1,8 @@
 import type { InstancedMesh, Material } from 'three'
+import { hasMemberTables } from '../../spatial/threeInternals.ts'
 import { partOf } from '../../units/part.ts'
 import { hasInstances, isBatched, isLine, isPoints, isSprite, isWireframe, type Drawn } from '../drawn.ts'
-import { batchedMesh } from './batched.ts'
+import { batchedMesh, unknownBatch } from './batched.ts'
 import {
   copiedObject,
   copiedSprite,
@@ -18,7 +19,7 @@ import { meshOrLine, points, sprite } from './plain.ts'
 
 /** In the order in which the renderer chooses a draw call. */
 function threeKindOf(object: Drawn): ObjectKind {
-  if (isBatched(object)) return batchedMesh
+  if (isBatched(object)) return hasMemberTables(object) ? batchedMesh : unknownBatch
   if ((object as InstancedMesh).isInstancedMesh) return instancedMesh
   if (hasInstances(object.geometry)) return isFatLine(object) ? fatLine : instancedGeometry
   if (copiesOf(object) > 1) return isSprite(object) ? copiedSprite : copiedObject
