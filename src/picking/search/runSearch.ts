@@ -42,6 +42,8 @@ export interface Search<Found extends Piece> {
   takeView(): View
   /** The pixels that it looks at. */
   windowIn(view: View): PixelRect
+  /** The candidates. Default: what may reach those pixels. */
+  collect?(query: SearchQuery, window: PixelRect): Draw[]
   find(query: SearchQuery, draws: Draw[]): Steps<Findings<Found>>
 }
 
@@ -89,7 +91,9 @@ function* tryOnce<Found extends Piece>(
   const { view, facts, renderer, engine, blocking } = query
   let candidates = 0
   try {
-    const draws = rankDraws(collectDraws(query, search.windowIn(view)), view, facts, renderer.sortObjects)
+    const window = search.windowIn(view)
+    const collected = search.collect?.(query, window) ?? collectDraws(query, window)
+    const draws = rankDraws(collected, view, facts, renderer.sortObjects)
     candidates = countCandidates(draws)
     if (candidates === 0) return { found: [], complete: true, reports: [], candidates }
     const moment = engine === 'gpu' && !blocking ? new Moment(draws) : undefined

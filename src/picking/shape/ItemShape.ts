@@ -1,4 +1,4 @@
-import { Matrix4, Vector3, type LineLoop, type Material } from 'three'
+import { Box3, Matrix4, Sphere, Vector3, type LineLoop, type LineSegments, type Material } from 'three'
 import { isShapeOnGpuOnly } from '../../scene/attributes.ts'
 import { isBatched, isLine, isPoints, type Drawn } from '../../scene/drawn.ts'
 import { readId } from '../../scene/IdColumn.ts'
@@ -58,6 +58,16 @@ export class ItemShape {
     this.catchUp()
   }
 
+  /** Elements from one primitive to the next. */
+  get step(): number {
+    return this.corners === 3 ? 3 : (this.object as LineSegments).isLineSegments ? 2 : 1
+  }
+
+  /** No primitive starts after this element. */
+  get last(): number {
+    return this.end - (this.isFatLine || (this.object as LineLoop).isLineLoop ? 1 : this.corners)
+  }
+
   /** Reads the vertices again. Call it after a pause, and after reading another instance of a morphed mesh. */
   catchUp(): void {
     this.vertices = posedVertices(this.object as Drawable, this.item)
@@ -73,6 +83,12 @@ export class ItemShape {
     for (const value of stored) if (Number.isFinite(value)) reach = Math.max(reach, Math.abs(value))
     const offset = new Vector3().setFromMatrixPosition(toWorld).length()
     return ROUNDING * reach * toWorld.getMaxScaleOnAxis() + 1e-14 * offset || Number.EPSILON
+  }
+
+  /** In world space. Not for a fat line. */
+  measureBounds(): Sphere {
+    const box = new Box3().setFromArray(boundsOf(this.object as Drawable, 0))
+    return box.getBoundingSphere(new Sphere()).applyMatrix4(this.toWorld)
   }
 
   /** The primitives that may touch a volume of world space. */
@@ -104,16 +120,19 @@ export class ItemShape {
   }
 
   readCorner(element: number, corner: number, target: Vector3): Vector3 {
-    const { vertices, object } = this
-    if (this.isFatLine) {
-      target.fromBufferAttribute(
-        object.geometry.attributes[corner ? 'instanceEnd' : 'instanceStart'],
-        element,
+    // The last segment of a loop ends at its first vertex.
+    if (!this.isFatLine)
+      return this.readVertex(
+        this.vertexAt(element + corner < this.end ? element + corner : this.start),
+        target,
       )
-    } else if (vertices) {
-      const vertex = this.vertexAt(element + corner < this.end ? element + corner : this.start)
-      target.fromArray(vertices.array, vertices.offset + vertex * vertices.stride)
-    }
+    const ends = this.object.geometry.attributes[corner ? 'instanceEnd' : 'instanceStart']
+    return target.fromBufferAttribute(ends, element).applyMatrix4(this.toWorld)
+  }
+
+  readVertex(vertex: number, target: Vector3): Vector3 {
+    const { vertices } = this
+    if (vertices) target.fromArray(vertices.array, vertices.offset + vertex * vertices.stride)
     return target.applyMatrix4(this.toWorld)
   }
 

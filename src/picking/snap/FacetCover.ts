@@ -60,7 +60,7 @@ export class FacetCover {
    */
   some(spot: Spot, rounding: number, hides: (draw: Draw, isInFront: boolean) => boolean): boolean {
     const { pointer, normal, corner, toEye, crossing } = this
-    const tolerance = Math.max(rounding, ON_SURFACE * pointer.pixelSizeAt(spot.depth))
+    const tolerance = Math.max(rounding, ON_SURFACE * pointer.view.pixelSizeAt(spot.depth))
     pointer.towardsEye(spot.point, toEye)
     return this.bins[this.binOf(spot.y, 'y') * BINS + this.binOf(spot.x, 'x')].some((covering) => {
       const { facets, target } = covering.outline

@@ -59,7 +59,7 @@ export class PixelCover {
 
   /** Whether `hides` says so of anything that is drawn in the spot's pixel. */
   some(spot: Spot, hides: (draw: Draw, isInFront: boolean) => boolean): boolean {
-    const pixelSize = this.pointer.pixelSizeAt(spot.depth)
+    const pixelSize = this.pointer.view.pixelSizeAt(spot.depth)
     return this.samplesAt(Math.floor(spot.x), Math.floor(spot.y)).some((sample) =>
       hides(sample.draw, sample.depth < spot.depth && this.gapTo(sample, spot) > pixelSize),
     )
@@ -68,7 +68,7 @@ export class PixelCover {
   /** Whether the target is drawn at the spot, and not cut away or moved by its shaders. */
   showsSurface(spot: Spot, { shape, item }: Target): boolean {
     const object = shape.object as Drawable
-    const tolerance = NEIGHBOURHOOD * this.pointer.pixelSizeAt(spot.depth)
+    const tolerance = NEIGHBOURHOOD * this.pointer.view.pixelSizeAt(spot.depth)
     const isPosed = isSkinned(object) || isMorphed(object)
     const isUnmoved = (sample: Sample): boolean =>
       isPosed ||
@@ -84,7 +84,7 @@ export class PixelCover {
 
   /** Whether a point of a cloud shows in some pixel near its centre, where `hides` says so of no nearer point. */
   showsPoint(spot: Spot, { shape }: Target, element: number, hides: (draw: Draw) => boolean): boolean {
-    const tolerance = this.pointer.pixelSizeAt(spot.depth)
+    const tolerance = this.pointer.view.pixelSizeAt(spot.depth)
     const isOwn = (sample: Sample): boolean =>
       sample.draw.object === shape.object &&
       idsOf(sample).index === shape.vertexAt(element) &&

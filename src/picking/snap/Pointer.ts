@@ -80,13 +80,6 @@ export class Pointer {
     ).normalize()
   }
 
-  /** The world units that a drawing-buffer pixel spans at a depth. */
-  pixelSizeAt(depth: number): number {
-    const { projection, viewport } = this.view
-    const m = projection.elements
-    return (2 * Math.abs(m[15] - m[11] * depth)) / (Math.hypot(m[1], m[5]) * viewport.height)
-  }
-
   /** Undefined for a segment that stays beyond the radius, or that is seen end-on. */
   stretchOf(from: Vector3, to: Vector3): Stretch | undefined {
     const { view, centre, reach } = this

@@ -24,6 +24,30 @@ function freeze(camera: Camera, reversedDepth: boolean): Camera {
   return frozen
 }
 
+type Optics = Pick<
+  View,
+  'frozen' | 'toView' | 'toWorld' | 'projection' | 'unprojection' | 'viewProjection' | 'frustum'
+>
+
+/** The fields of a view that follow from the camera's matrices. */
+function opticsOf(frozen: Camera): Optics {
+  const { toView, projection } = eyeSpaceOf(frozen)
+  const viewProjection = frozen.projectionMatrix.clone().multiply(frozen.matrixWorldInverse)
+  return {
+    frozen,
+    toView,
+    toWorld: toView.clone().invert(),
+    projection,
+    unprojection: projection.clone().invert(),
+    viewProjection,
+    frustum: new Frustum().setFromProjectionMatrix(
+      viewProjection,
+      frozen.coordinateSystem,
+      frozen.reversedDepth,
+    ),
+  }
+}
+
 /**
  * The camera and the canvas as they stood when a pick was asked for. _View space_ has the eye at its origin,
  * looking down -z, and _depth_ is the distance along that axis.
@@ -32,15 +56,15 @@ export class View {
   /** The user's own camera. */
   readonly camera: Camera
   /** The camera with matrices that no longer move, which shaders are given. */
-  readonly frozen: Camera
+  declare readonly frozen: Camera
   /** From the world to view space, and back. Neither has a scale that the renderer ignores. */
-  readonly toView: Matrix4
-  readonly toWorld: Matrix4
+  declare readonly toView: Matrix4
+  declare readonly toWorld: Matrix4
   /** From view space to clip space, and back. */
-  readonly projection: Matrix4
-  readonly unprojection: Matrix4
-  readonly viewProjection = new Matrix4()
-  readonly frustum = new Frustum()
+  declare readonly projection: Matrix4
+  declare readonly unprojection: Matrix4
+  declare readonly viewProjection: Matrix4
+  declare readonly frustum: Frustum
   /** The rectangle that the camera draws into. */
   readonly viewport: PixelRect
   /** The part of it that lies on the canvas. */
@@ -72,14 +96,7 @@ export class View {
     this.visible = intersect(this.viewport, { x: 0, y: 0, width: canvas.width, height: canvas.height })
 
     this.camera = eye ?? camera
-    const frozen = (this.frozen = freeze(this.camera, renderer.capabilities?.reversedDepthBuffer ?? false))
-    const { toView, projection } = eyeSpaceOf(frozen)
-    this.toView = toView
-    this.toWorld = toView.clone().invert()
-    this.projection = projection
-    this.unprojection = projection.clone().invert()
-    this.viewProjection.multiplyMatrices(frozen.projectionMatrix, frozen.matrixWorldInverse)
-    this.frustum.setFromProjectionMatrix(this.viewProjection, frozen.coordinateSystem, frozen.reversedDepth)
+    Object.assign(this, opticsOf(freeze(this.camera, renderer.capabilities?.reversedDepthBuffer ?? false)))
   }
 
   /** Drawing-buffer pixels for each CSS pixel. */
@@ -106,6 +123,18 @@ export class View {
   get depthRange(): [near: number, far: number] {
     const [a, b] = [this.leastClipZ, 1].map((z) => -new Vector3(0, 0, z).applyMatrix4(this.unprojection).z)
     return this.frozen.reversedDepth ? [b, a] : [a, b]
+  }
+
+  /** The same canvas, seen by the camera with some other matrices. */
+  through(matrices: Partial<Pick<Camera, 'matrixWorld' | 'matrixWorldInverse' | 'projectionMatrix'>>): View {
+    const optics = opticsOf(freeze(overlay(this.frozen, matrices), false))
+    return Object.assign(Object.create(View.prototype) as View, this, optics)
+  }
+
+  /** The world units that a drawing-buffer pixel spans at a depth. */
+  pixelSizeAt(depth: number): number {
+    const m = this.projection.elements
+    return (2 * Math.abs(m[15] - m[11] * depth)) / (Math.hypot(m[1], m[5]) * this.viewport.height)
   }
 
   /** A CSS point in drawing-buffer coordinates, not rounded. */
