@@ -67,6 +67,8 @@ export interface PickRequest extends CanvasPoint, PickOptions {}
 export interface RegionOptions extends QueryOptions {
   /** Also the units that would show if nothing covered them. Default false. */
   through?: boolean
+  /** Only the units that lie wholly inside, covered parts included. A point counts by its centre. Default false. */
+  inside?: boolean
 }
 
 /** A region is a `rect` or a `polygon` of `[x, y]` corners, in CSS pixels. */

@@ -52,6 +52,7 @@ export function readPickRequest(request: PickRequest): FullPickRequest {
 export interface FullRegionRequest extends QueryOptions {
   corners: CanvasPoint[]
   through: boolean
+  inside: boolean
   engine: PickEngine
 }
 
@@ -79,7 +80,8 @@ function readCorners({ rect, polygon }: RegionRequest): CanvasPoint[] {
 /** A copy, as `readPickRequest` gives. */
 export function readRegionRequest(request: RegionRequest): FullRegionRequest {
   checkQuery(request)
-  const { through = false, engine = 'gpu' } = request
+  const { through = false, inside = false, engine = 'gpu' } = request
   check('through', through, typeof through === 'boolean', 'true or false')
-  return { ...request, corners: readCorners(request), through, engine }
+  check('inside', inside, typeof inside === 'boolean', 'true or false')
+  return { ...request, corners: readCorners(request), through, inside, engine }
 }

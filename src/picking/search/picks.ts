@@ -1,4 +1,5 @@
 // The two queries of a picker, from a request to a result.
+import type { Vector2 } from 'three'
 import type { Steps } from '../../tasks/steps.ts'
 import { describeHit } from '../hits/describeHit.ts'
 import type { PickResult, RegionResult } from '../Picker.ts'
@@ -9,6 +10,7 @@ import type { Sample } from '../samples/Sample.ts'
 import { aimAt } from '../view/Aim.ts'
 import { Mask } from '../view/Mask.ts'
 import type { View } from '../view/View.ts'
+import { keepInside } from './keepInside.ts'
 import { runSearch, type Search } from './runSearch.ts'
 import { searchRegion } from './searchRegion.ts'
 import { searchWindow } from './searchWindow.ts'
@@ -35,16 +37,17 @@ export function* deepPick<T>(
 }
 
 export function* pickRegion<T>(core: PickerCore, request: FullRegionRequest): Steps<RegionResult<T>> {
-  const { corners, through } = request
-  const maskIn = (view: View): Mask =>
-    new Mask(
-      corners.map((corner) => view.toBuffer(corner)),
-      view.visible,
-    )
+  const { corners, through, inside } = request
+  const cornersIn = (view: View): Vector2[] => corners.map((corner) => view.toBuffer(corner))
+  const maskIn = (view: View): Mask => new Mask(cornersIn(view), view.visible)
   const search: Search<Piece> = {
     takeView: () => core.viewAt(corners[0]),
     windowIn: (view) => maskIn(view).window,
-    find: (query, draws) => searchRegion(query, draws, maskIn(query.view), through),
+    *find(query, draws) {
+      const mask = maskIn(query.view)
+      const touching = yield* searchRegion(query, draws, mask, through)
+      return inside ? yield* keepInside(query, touching, cornersIn(query.view), mask) : touching
+    },
   }
   const { units, complete, stats } = yield* runSearch<Piece, T>(core, request, search, false)
   return { units, complete, stats }
