@@ -100,7 +100,9 @@ class Inquiry {
 
   private partsOf(object: Object3D): Drawn[] {
     const parts: Drawn[] = []
-    object.traverse((node) => void (isDrawn(node) && parts.push(node)))
+    object.traverse((node) => {
+      if (isDrawn(node)) parts.push(node)
+    })
     return parts
   }
 

@@ -66,7 +66,7 @@ export function searchRay(camera: View, ray: Ray, reach: Reach, depth: number): 
     const hitKeys = new Set<string>()
     // A stencil belongs to the camera's picture, and its masks were not collected for that.
     const facts = { ...query.facts, hasStencil: false }
-    let { found, complete, reports } = findings
+    let { found, reports } = findings
     for (const { piece, alone, primitive, target, distance, place, reach: margin } of passings) {
       if (found.length === depth && !isBefore(place, found[depth - 1])) break
       if (query.deadline?.hasPassed)
@@ -88,7 +88,7 @@ export function searchRay(camera: View, ray: Ray, reach: Reach, depth: number): 
       const inRayView = { ...piece, ...place, x: aim.x, y: aim.y, offset: 0, slack: sample.slack, byCamera }
       found = frontUnits([...found, inRayView], depth)
     }
-    return { found, complete, reports }
+    return { ...findings, found, reports }
   }
 
   return {

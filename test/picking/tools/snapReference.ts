@@ -32,7 +32,7 @@ const keyOf = (point) =>
     .toArray()
     .map((value) => Math.round(value * 1e5 + 0.123))
     .join()
-const pairKey = (a, b) => [keyOf(a), keyOf(b)].sort().join('|')
+const pairKey = (a, b) => (keyOf(a) < keyOf(b) ? `${keyOf(a)}|${keyOf(b)}` : `${keyOf(b)}|${keyOf(a)}`)
 
 /** Creases, boundaries and cuts, each with the triangles that meet at it. */
 function meshEdges(triangles, plane) {
