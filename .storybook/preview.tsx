@@ -1,6 +1,7 @@
 import type { Preview } from '@storybook/react-vite'
 import { Suspense, type CSSProperties } from 'react'
 import { expect, waitFor } from 'storybook/test'
+import { renderersOf } from './renderer/renderersOf.ts'
 import { RendererContext, type RendererChoice } from './renderer/switchable.tsx'
 
 const IS_TEST = import.meta.env.MODE === 'test'
@@ -38,8 +39,10 @@ const preview: Preview = {
     },
   },
   decorators: [
-    (Story, { viewMode, globals, tags }) => {
-      const renderer: RendererChoice = tags.includes('webgl-only') ? 'webgl' : globals.renderer
+    (Story, { viewMode, globals, title, tags }) => {
+      const renderer: RendererChoice = renderersOf({ title, tags }).includes('webgpu')
+        ? globals.renderer
+        : 'webgl'
       return (
         <div key={renderer} style={{ position: 'relative', ...sizeOfStory(viewMode) }}>
           <RendererContext value={renderer}>

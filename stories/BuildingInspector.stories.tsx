@@ -20,12 +20,8 @@ type Selected = Unit<BuildingElement>
 /** A window of six meshes is one thing to click, list and mark. */
 const byElement = (mesh: Object3D): Object3D | null => mesh.parent
 
-/** A floor lies under almost every pointer, and its mark would cover all that stands on it. */
-const isFloor = (unit: Selected): boolean => unit.data.trade === 'Floors'
-
 function Hovered(): ReactElement {
-  const hit = useHoverPick<BuildingElement>()
-  return <Highlight of={hit && isFloor(hit) ? null : hit} color="#8fc6ff" />
+  return <Highlight of={useHoverPick()} color="#8fc6ff" opacity={0} outlineWidth={2} />
 }
 
 function Inspector({ storeys, through }: Args): ReactElement {
@@ -49,7 +45,7 @@ function Inspector({ storeys, through }: Args): ReactElement {
           <Building elements={elements} section={section} />
         </Pickable>
         <Hovered />
-        <Highlight of={row ?? selection} color="#ffb02e" />
+        <Highlight of={row ?? selection} color="#ffb02e" opacity={0.35} outlineWidth={2} />
         <PickMenu<BuildingElement> label={(hit) => hit.data.name} onSelect={select} />
         <PickTooltip<BuildingElement>>{([hit]) => hit.data.name}</PickTooltip>
         <Pickable disabled>

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { describe, expect, test } from 'vitest'
+import { renderersOf } from '../../.storybook/renderer/renderersOf.ts'
 import { storyApps } from '../../scripts/showCode/storyApps.ts'
 import { openPage } from '../support/openPage.ts'
 import { BUILT, DESKTOP, openStory, serveStorybook } from './site.ts'
@@ -17,11 +18,8 @@ test('the playground opens on its first story', async () => {
   await page.frameLocator('#storybook-preview-iframe').locator('canvas[data-engine]').waitFor()
 })
 
-describe.each([
-  ['webgl', 'webgpu-only'],
-  ['webgpu', 'webgl-only'],
-] as const)('on %s', (renderer, otherTag) => {
-  const stories = entries.filter(({ type, tags }) => type === 'story' && !tags.includes(otherTag))
+describe.each(['webgl', 'webgpu'] as const)('on %s', (renderer) => {
+  const stories = entries.filter((entry) => entry.type === 'story' && renderersOf(entry).includes(renderer))
 
   test.each(stories.map(({ id }) => id))('%s opens with no error', async (id) => {
     const page = await openStory(site, id, { ...SMALL, renderer })

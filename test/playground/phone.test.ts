@@ -1,19 +1,21 @@
-import { expect, test } from 'vitest'
+import { describe, expect, test } from 'vitest'
 import { openStory, PHONE, serveStorybook } from './site.ts'
 
 const site = await serveStorybook()
 const eventually = (read) => expect.poll(read, { timeout: 30_000 })
 
-test.each([
-  'picking-pickablescene--first-deep-pick',
-  'picking-pickable--data-and-hit-area',
-  'picking-instances--ten-thousand-boxes',
-  'applications-building-inspector--building-inspector',
-  'applications-model-inspector--model-inspector',
-])('a tap lists hits in %s', async (id) => {
-  const page = await openStory(site, id, PHONE)
-  await page.touchscreen.tap(205, 325)
-  await page.locator('.stage-hits li').first().waitFor()
+describe.each(['webgl', 'webgpu'] as const)('on %s', (renderer) => {
+  test.each([
+    'picking-pickablescene--first-deep-pick',
+    'picking-pickable--data-and-hit-area',
+    'picking-instances--ten-thousand-boxes',
+    'applications-building-inspector--building-inspector',
+    'applications-model-inspector--model-inspector',
+  ])('a tap lists hits in %s', async (id) => {
+    const page = await openStory(site, id, { ...PHONE, renderer })
+    await page.touchscreen.tap(205, 325)
+    await page.locator('.stage-hits li').first().waitFor()
+  })
 })
 
 test('a tap fills both lists of "What is drawn", whose panels leave the middle free', async () => {
