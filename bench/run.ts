@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs'
 import { cpus } from 'node:os'
 import { chromium } from 'playwright'
 import { createServer } from 'vite'
-import { driver, launchOptions } from '../scripts/browser.ts'
+import { driver, launchOptions, WEBGPU_FLAGS } from '../scripts/browser.ts'
 import type { Row } from './measure.ts'
 
 const figure = (value: number): string => (value >= 1000 ? value.toFixed(0) : value.toPrecision(3))
@@ -53,8 +53,9 @@ await server.listen()
 try {
   console.log(`${cpus().length} × ${cpus()[0].model}, WebGL driver: ${driver}`)
   for (const file of files) {
+    const flags = file.includes('webgpu') ? WEBGPU_FLAGS : []
     const browser = await chromium.launch(
-      launchOptions('--js-flags=--expose-gc', '--enable-precise-memory-info'),
+      launchOptions('--js-flags=--expose-gc', '--enable-precise-memory-info', ...flags),
     )
     try {
       console.log(`\n${file} (Chromium ${browser.version()})`)

@@ -22,7 +22,7 @@ export interface PickRenderer {
   getSize(target: Vector2): Vector2
   getPixelRatio(): number
   sortObjects: boolean
-  info?: { frame?: number; render: { frame?: number } }
+  info?: { frame?: number; render: { frame?: number; calls?: number } }
   clippingPlanes?: readonly Plane[]
   localClippingEnabled?: boolean
   logarithmicDepthBuffer?: boolean

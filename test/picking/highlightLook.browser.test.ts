@@ -3,22 +3,10 @@ import * as THREE from 'three'
 import { expect, test } from 'vitest'
 import { drawEachUnit } from '../support/picture.ts'
 import { basic, box, createRig, holedTexture, instances, named, quad, range } from '../support/rig.ts'
-import { addHighlight, differing, drawnPixels, reddish, tinted } from './highlighting.ts'
+import { addHighlight, around, differing, drawnPixels, reddish, tinted } from './highlighting.ts'
 import { batch, features, row, skinned } from './highlightScenes.ts'
 
 const OUTLINE = { opacity: 0, outlineWidth: 2 }
-
-/** By brute force: the pixels outside a silhouette that lie less than `reach` from it. */
-function around(silhouette, reach, { width, height }) {
-  const inside = new Set(silhouette)
-  const offsets = range(2 * Math.ceil(reach) + 1).map((by) => by - Math.ceil(reach))
-  const isInside = (x, y) => x >= 0 && x < width && inside.has(y * width + x)
-  return range(width * height).filter((at) => {
-    const [x, y] = [at % width, Math.floor(at / width)]
-    const isNear = (dx) => offsets.some((dy) => Math.hypot(dx, dy) < reach && isInside(x + dx, y + dy))
-    return !inside.has(at) && offsets.some(isNear)
-  })
-}
 
 const greenAt = (rig, frame, x, y) => frame[4 * (y * rig.width + x) + 1]
 

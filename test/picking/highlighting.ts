@@ -35,3 +35,15 @@ export const drawnPixels = ({ depths }) => range(depths.length).filter((at) => !
 
 /** The pixels of a frame that lean to red. */
 export const reddish = (frame) => range(frame.length / 4).filter((at) => frame[4 * at] > frame[4 * at + 1])
+
+/** By brute force: the pixels outside a silhouette that lie less than `reach` from it. */
+export function around(silhouette, reach, { width, height }) {
+  const inside = new Set(silhouette)
+  const offsets = range(2 * Math.ceil(reach) + 1).map((by) => by - Math.ceil(reach))
+  const isInside = (x, y) => x >= 0 && x < width && inside.has(y * width + x)
+  return range(width * height).filter((at) => {
+    const [x, y] = [at % width, Math.floor(at / width)]
+    const isNear = (dx) => offsets.some((dy) => Math.hypot(dx, dy) < reach && isInside(x + dx, y + dy))
+    return !inside.has(at) && offsets.some(isNear)
+  })
+}

@@ -105,6 +105,12 @@ export function instances(name, count, place, material = basic(), geometry = new
   return mesh
 }
 
+/** The point at depth `z` that the usual camera shows in the middle of the pixel at `centre`. Even a point of one pixel is hit there. */
+export function onCentre(z) {
+  const halfPixel = ((10 - z) * Math.tan(THREE.MathUtils.degToRad(20))) / 72
+  return [halfPixel, -halfPixel, z]
+}
+
 export function cloud(name, positions, material) {
   const geometry = new THREE.BufferGeometry().setFromPoints(positions.map((at) => new THREE.Vector3(...at)))
   return named(new THREE.Points(geometry, material), name)

@@ -24,8 +24,13 @@ function orderTies(tied: Sample[]): Sample[] {
 
 /** Whether `later` is painted over something that was drawn with no depth test, or may be. */
 const follows = (later: Sample, overlay: Sample): boolean => drawnEarlier(later, overlay) > 0
-const covers = (later: Sample, overlay: Sample): boolean =>
-  later.onTop || isOpaque(later.draw) || askedOrder(later.draw, overlay.draw) > 0
+
+function covers(later: Sample, overlay: Sample): boolean {
+  if (later.onTop) return true
+  const { depthTest, depthWrite } = overlay.draw.material
+  const failsDepthTest = (overlay.writesDepth ?? (depthTest && depthWrite)) && tested(later) > tested(overlay)
+  return !failsDepthTest && (isOpaque(later.draw) || askedOrder(later.draw, overlay.draw) > 0)
+}
 
 /** Samples at one distance from the picked pixel, as they would show if each in turn were taken away. */
 function orderByDepth(samples: Sample[]): Sample[] {

@@ -34,6 +34,8 @@ export interface Sample extends Piece, Place {
   y: number
   /** How far the material's polygon offset moves it in the depth test. */
   offset: number
+  /** Given where its material's `depthWrite` counts even with no depth test. */
+  writesDepth?: boolean
   /** How far rounding may have moved `depth`. */
   slack: number
   /** The depth of its surface's plane at another pixel. */
