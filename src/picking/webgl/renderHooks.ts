@@ -5,7 +5,13 @@ import { partOf } from '../../units/part.ts'
 import type { Draw } from '../candidates/Draw.ts'
 import { withLoans, type Loan } from '../../scene/withFields.ts'
 import { pictureFrameOf } from '../../webgl/rendererState.ts'
-import type { Eye } from './Stage.ts'
+import type { View } from '../view/View.ts'
+
+/** What a hook may ask about the view that it is drawn in. */
+export interface HookView extends Pick<View, 'camera' | 'viewport' | 'pixelRatio'> {
+  /** What `getViewport` gives. Default: `viewport` in CSS pixels, which it is not for an eye or a scaled target. */
+  canvasViewport?: Vector4
+}
 
 /** The buffers that the hooks asked to clear. */
 export interface Cleared {
@@ -24,7 +30,7 @@ export function hasHooks({ object, material }: Draw): boolean {
 export function callHooks(
   renderer: WebGLRenderer,
   scene: Object3D,
-  { camera, viewport: { x, y, width, height }, pixelRatio }: Eye,
+  { camera, viewport: { x, y, width, height }, pixelRatio, canvasViewport }: HookView,
   { object, kind, geometry, material }: Draw,
   name: RenderHook,
   group: GeometryGroup | null,
@@ -46,7 +52,8 @@ export function callHooks(
       cleared.stencil ||= stencil && !color
     },
     getCurrentViewport: (target: Vector4) => target.set(x, y, width, height),
-    getViewport: (target: Vector4) => target.set(x, y, width, height).divideScalar(pixelRatio),
+    getViewport: (target: Vector4) =>
+      canvasViewport ? target.copy(canvasViewport) : target.set(x, y, width, height).divideScalar(pixelRatio),
   }
   const loans: Loan[] = [
     [renderer, muted],
