@@ -31,35 +31,20 @@ function thicken(matrix: Matrix4): void {
 
 /** Where a ray passes the two sides that boxes have along one axis. */
 class Slab {
-  private readonly axis: number
-  private nearSide = 0
-  private farSide = 0
-  private nearOrigin = NaN
-  private farOrigin = NaN
-  private slope = NaN
-
-  constructor(axis: number) {
-    this.axis = axis
-  }
+  nearSide = 0
+  farSide = 0
+  nearOrigin = NaN
+  farOrigin = NaN
+  slope = NaN
 
   /** Moving the origin by `margin` does the same as growing every box by it. */
-  aim(origin: number, direction: number, margin: number): void {
+  aim(axis: number, origin: number, direction: number, margin: number): void {
     this.slope = 1 / direction
     const backwards = this.slope < 0
-    this.nearSide = this.axis + (backwards ? 3 : 0)
-    this.farSide = this.axis + (backwards ? 0 : 3)
+    this.nearSide = axis + (backwards ? 3 : 0)
+    this.farSide = axis + (backwards ? 0 : 3)
     this.nearOrigin = backwards ? origin - margin : origin + margin
     this.farOrigin = backwards ? origin + margin : origin - margin
-  }
-
-  entry(boxes: Float32Array, node: number, atLeast: number): number {
-    const distance = (boxes[node + this.nearSide] - this.nearOrigin) * this.slope
-    return distance > atLeast ? distance : atLeast
-  }
-
-  exit(boxes: Float32Array, node: number, atMost: number): number {
-    const distance = (boxes[node + this.farSide] - this.farOrigin) * this.slope
-    return distance < atMost ? distance : atMost
   }
 }
 
@@ -74,10 +59,12 @@ export class LocalRay {
   private radius = 0
   /** Local units to one world unit, along the ray. */
   private scale = 1
+  /** Where the span starts, in local units. */
+  private near = 0
   private readonly planes = new Planes()
-  private readonly x = new Slab(0)
-  private readonly y = new Slab(1)
-  private readonly z = new Slab(2)
+  private readonly x = new Slab()
+  private readonly y = new Slab()
+  private readonly z = new Slab()
   private readonly pendingNodes = new Uint32Array(MAX_DEPTH + 1)
   private readonly pendingEntries = new Float64Array(MAX_DEPTH + 1)
 
@@ -96,11 +83,12 @@ export class LocalRay {
     this.scale = ray.direction.length() / m[15]
     ray.direction.normalize()
     this.span = span
+    this.near = span.near * this.scale
     this.radius = radius
     const margin = radius + 1e-14 * ray.origin.manhattanLength() + 1e-100
-    this.x.aim(ray.origin.x, ray.direction.x, margin)
-    this.y.aim(ray.origin.y, ray.direction.y, margin)
-    this.z.aim(ray.origin.z, ray.direction.z, margin)
+    this.x.aim(0, ray.origin.x, ray.direction.x, margin)
+    this.y.aim(1, ray.origin.y, ray.direction.y, margin)
+    this.z.aim(2, ray.origin.z, ray.direction.z, margin)
     return this.scale > 0 && margin < Infinity
   }
 
@@ -130,9 +118,21 @@ export class LocalRay {
   /** The local distance at which the ray enters a node's box; NaN for a miss. NaN sides refuse nothing. */
   private enter(boxes: Float32Array, node: number): number {
     const { x, y, z } = this
-    const entry = z.entry(boxes, node, y.entry(boxes, node, x.entry(boxes, node, 0)))
-    const exit = z.exit(boxes, node, y.exit(boxes, node, x.exit(boxes, node, Infinity))) * (1 + TOLERANCE)
-    return entry <= exit && exit >= this.span.near * this.scale ? entry : NaN
+    // Written out, since an app's first rays run before the engine inlines anything.
+    const entryX = (boxes[node + x.nearSide] - x.nearOrigin) * x.slope
+    const entryY = (boxes[node + y.nearSide] - y.nearOrigin) * y.slope
+    const entryZ = (boxes[node + z.nearSide] - z.nearOrigin) * z.slope
+    const exitX = (boxes[node + x.farSide] - x.farOrigin) * x.slope
+    const exitY = (boxes[node + y.farSide] - y.farOrigin) * y.slope
+    const exitZ = (boxes[node + z.farSide] - z.farOrigin) * z.slope
+    let entry = entryX > 0 ? entryX : 0
+    if (entryY > entry) entry = entryY
+    if (entryZ > entry) entry = entryZ
+    let exit = exitX < Infinity ? exitX : Infinity
+    if (exitY < exit) exit = exitY
+    if (exitZ < exit) exit = exitZ
+    exit *= 1 + TOLERANCE
+    return entry <= exit && exit >= this.near ? entry : NaN
   }
 
   private walk({ boxes, links, order }: Tree, start: number, end: number, visit: Visit): boolean {
@@ -143,25 +143,27 @@ export class LocalRay {
     for (let pending = 1; pending > 0;) {
       // A hit found since a node was put aside may lie before everything in it.
       if (!(pendingEntries[--pending] <= limit)) continue
-      const node = pendingNodes[pending]
-      const first = links[node + FIRST]
-      const size = links[node + SIZE]
-      if (size > 0) {
-        for (let at = first; at < first + size; at++) {
-          const item = order[at]
-          if (item >= start && item < end && visit(item)) return true
+      let node = pendingNodes[pending]
+      // Down to a leaf by the nearer children, or to a node whose children are both missed.
+      while (node >= 0 && links[node + SIZE] === 0) {
+        const first = links[node + FIRST]
+        const left = this.enter(boxes, first)
+        const right = this.enter(boxes, first + NODE)
+        if (!(left <= limit)) node = right <= limit ? first + NODE : -1
+        else if (!(right <= limit)) node = first
+        else {
+          const isLeftNearer = left < right
+          node = isLeftNearer ? first : first + NODE
+          pendingNodes[pending] = isLeftNearer ? first + NODE : first
+          pendingEntries[pending++] = isLeftNearer ? right : left
         }
-        limit = this.limit()
-        continue
       }
-      const left = this.enter(boxes, first)
-      const right = this.enter(boxes, first + NODE)
-      const nearer = left < right ? 1 : 0
-      pendingNodes[pending + nearer] = first
-      pendingEntries[pending + nearer] = left
-      pendingNodes[pending + 1 - nearer] = first + NODE
-      pendingEntries[pending + 1 - nearer] = right
-      pending += 2
+      if (node < 0) continue
+      for (let at = links[node + FIRST], last = at + links[node + SIZE]; at < last; at++) {
+        const item = order[at]
+        if (item >= start && item < end && visit(item)) return true
+      }
+      limit = this.limit()
     }
     return false
   }

@@ -149,7 +149,8 @@ export function* buildTree(items: Items, count: number): TreeWork<Tree> {
   // Two words a node until their number is known. There are fewer than two nodes an item.
   const pairs = new Uint32Array(count * 4)
   pairs[1] = count
-  let nodes = 1
+  // The node after the root is left empty, so that each pair of siblings shares one line of the cache.
+  let nodes = 2
   let work = 0
   const pending = [0, 0]
   while (pending.length > 0) {
