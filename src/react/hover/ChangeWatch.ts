@@ -14,11 +14,6 @@ export function createChangeWatch(): ChangeWatch {
     const hasChanged = trackers.get(target) ?? trackSceneChanges(target.picker)
     trackers.set(target, hasChanged)
     const { radius, engine } = defaultsOf(target.picker)
-    try {
-      return hasChanged({ ...request, radius: request.radius ?? radius, engine: request.engine ?? engine })
-    } catch {
-      // What makes this fail, such as a bad option, makes the pick fail too, and that reports it.
-      return true
-    }
+    return hasChanged({ ...request, radius: request.radius ?? radius, engine: request.engine ?? engine })
   }
 }

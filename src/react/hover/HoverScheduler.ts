@@ -31,10 +31,19 @@ export function createHoverScheduler(job: HoverJob): HoverScheduler {
   /** True while the last pick was made without noting the scene, so that there is nothing to compare with. */
   let unnoted = false
 
+  function hasChanged(): boolean {
+    try {
+      return job.hasChanged()
+    } catch {
+      // What makes this fail, such as a bad option, makes the pick fail too, and that reports it.
+      return true
+    }
+  }
+
   function isPickDue(): boolean {
     // A pointer that keeps moving is picked for in any case. It pays for that with one more pick when it rests.
     const keepsMoving = moved && movedBefore
-    const isDue = keepsMoving || job.hasChanged() || stale || unnoted
+    const isDue = keepsMoving || hasChanged() || stale || unnoted
     movedBefore = moved
     unnoted = keepsMoving
     return isDue

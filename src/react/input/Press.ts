@@ -40,11 +40,12 @@ export function distance(a: ClientPoint, b: ClientPoint): number {
 function stepOf(event: PointerEvent, { down }: Press): PressStep {
   if (event.type === 'pointerup') return 'release'
   if (event.type === 'pointercancel') return 'cancel'
-  // A script's events seldom fill in `buttons`.
-  const isStillDown = !event.isTrusted || (event.buttons & BUTTON_BITS[down.button]) !== 0
-  if (isStillDown) return 'move'
-  // While another button is held, a release comes as a move that names the button. Else it went unseen.
-  return event.button === down.button ? 'release' : 'cancel'
+  // A script's events seldom fill in `buttons`, and a finger has none.
+  if (!event.isTrusted || event.pointerType === 'touch') return 'move'
+  // While another button is held, a release comes as a move that names the button.
+  if (event.button === down.button && !(event.buttons & BUTTON_BITS[down.button])) return 'release'
+  const releaseWentUnseen = event.buttons === 0
+  return releaseWentUnseen ? 'cancel' : 'move'
 }
 
 /** The state machine under every click, long press and drag. `route` gives the target of a press. */

@@ -11,8 +11,8 @@ interface Entry {
   member: Object3D | undefined
   /** Only a unit that has been in a scene can leave one. A test's fake units never are. */
   wasInScene: boolean
-  /** A row whose `featureId` is not in its object now. It is selected again when the id is back. */
-  filteredOut: boolean
+  /** Its object does not have it now. A row with a `featureId` waits so until it is back. */
+  absent: boolean
 }
 
 /** A set of units, by key, in the order in which they were added. */
@@ -34,7 +34,7 @@ export interface SelectionStore {
 function entryOf(unit: Unit): Entry {
   const wasInScene = isInScene(unit.object)
   const member = wasInScene && !groupOwnerOf(unit) ? memberAt(unit.object, unit) : undefined
-  return { unit, wasInScene, member, filteredOut: false }
+  return { unit, wasInScene, member, absent: 'absent' in unit }
 }
 
 /** The entries of one object as they are now, in their order; nothing for one that is gone. */
@@ -44,8 +44,8 @@ function refreshed(object: Object3D, entries: Entry[]): (Entry | undefined)[] {
   return resolveUnits(marks).map((unit, at) => {
     const entry = entries[at]
     if (entry.member && unit?.object !== object) return undefined
-    if (unit) return { ...entry, unit, wasInScene: true, filteredOut: false }
-    return entry.unit.featureId === undefined ? undefined : { ...entry, filteredOut: true }
+    if (unit) return entryOf(unit)
+    return entry.unit.featureId === undefined ? undefined : { ...entry, absent: true }
   })
 }
 
@@ -67,12 +67,12 @@ export function createSelectionStore(): SelectionStore {
 
   function publish(): void {
     byObject = undefined
-    const shown = [...entries.values()].flatMap((entry) => (entry.filteredOut ? [] : entry.unit))
+    const shown = [...entries.values()].flatMap((entry) => (entry.absent ? [] : entry.unit))
     units = keepIfSame(units, shown)
     listeners.forEach((listener) => listener())
   }
 
-  const has = (key: string): boolean => entries.get(key)?.filteredOut === false
+  const has = (key: string): boolean => entries.get(key)?.absent === false
 
   function include(unit: Unit): void {
     if (!has(unit.key)) entries.set(unit.key, entryOf(unit))
@@ -97,7 +97,7 @@ export function createSelectionStore(): SelectionStore {
     },
     toggle(given) {
       for (const unit of new Map(given.map((one) => [one.key, one])).values()) {
-        if (has(unit.key)) entries.delete(unit.key)
+        if (entries.has(unit.key)) entries.delete(unit.key)
         else include(unit)
       }
       publish()

@@ -15,6 +15,16 @@ function markOf(given: NonNullable<Selectable>): Marked {
   return 'isObject3D' in given ? { object: given } : given
 }
 
+/** A unit that its object does not have now: one that is filtered out, or has yet to be drawn. */
+export interface AbsentUnit extends Unit {
+  absent: true
+}
+
+function absentUnit({ object, instanceId, batchId, index, featureId }: Marked): AbsentUnit {
+  const ids = featureId === undefined ? { instanceId, batchId, index } : { featureId }
+  return { object, ...ids, owner: object, key: unitKey(object, ids), data: undefined, absent: true }
+}
+
 /** The units that an app's arguments name now, as a pick under `groupBy` would give them. */
 export function unitsOf(given: Selectable | Iterable<Selectable>, groupBy: QueryOptions['groupBy']): Unit[] {
   const list = typeof given === 'object' && given && Symbol.iterator in given ? [...given] : [given]
@@ -27,6 +37,7 @@ export function unitsOf(given: Selectable | Iterable<Selectable>, groupBy: Query
     return owner ? { ...mark, owner, key: unitKey(owner, {}) } : mark
   }
 
-  const resolved = resolveUnits(marks.filter((mark) => mark.object && !isKnownByKey(mark)).map(withOwner))
-  return [...resolved.flatMap((unit) => unit ?? []), ...(marks.filter(isKnownByKey) as Unit[])]
+  const named = marks.filter((mark) => mark.object && !isKnownByKey(mark)).map(withOwner)
+  const resolved = resolveUnits(named).map((unit, at) => unit ?? absentUnit(named[at]))
+  return [...resolved, ...(marks.filter(isKnownByKey) as Unit[])]
 }

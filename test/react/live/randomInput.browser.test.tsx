@@ -11,8 +11,8 @@ import { placeOfRow, RowPoints } from '../rows.tsx'
 import { CAMERA, eventually, Frame, frames, probeOf } from '../scene.tsx'
 import { createSuspender } from '../suspender.tsx'
 
-const STEPS_A_ROUND = 16
-const ROUNDS = 4
+const STEPS_A_ROUND = 8
+const ROUNDS = 6
 
 function mountApp(random) {
   const wrongRows = []
@@ -27,7 +27,7 @@ function mountApp(random) {
   }
   const checkRows = (units) => units.forEach(checkRow)
 
-  const open = { drags: 0, menuRow: null, overs: 0 }
+  const open = { drags: 0, menuRow: null }
   const { Suspender, suspend, resume } = createSuspender()
   const tools = probeOf(() => ({
     deep: useDeepPick(3, { onPick: checkRows }),
@@ -126,9 +126,21 @@ test.each([1, 2])(
     const held = new Set()
     const flip = (button) => (held.delete(button) ? mouse.up(button) : (held.add(button), mouse.down(button)))
     const move = () => mouse.move(5 + random() * 220, 5 + random() * 260)
+    async function drag(from, to, isActive) {
+      await mouse.move(...from)
+      await flip(0)
+      await mouse.move(...to)
+      await eventually(isActive).toBe(true)
+    }
+    // Each round begins in the middle of a lasso, of a surface drag, or with the menu open.
+    const openings = [
+      () => drag([10, 10], [120, 60], () => app.tools.current.region.active),
+      () => drag([100, 110], [40, 160], () => app.tools.current.drag.active),
+      () => mouse.click(100, 100, 2).then(() => eventually(() => app.stuck().menuRow).not.toBeNull()),
+    ]
     const steps = [
-      ...Array(5).fill(move),
-      ...Array(3).fill(() => flip(0)),
+      ...Array(4).fill(move),
+      ...Array(2).fill(() => flip(0)),
       () => flip(2),
       ...Array(2).fill(app.swapRows),
       () => app.setSuspended(!app.state.suspended),
@@ -143,6 +155,7 @@ test.each([1, 2])(
       await eventually(
         async () => (await mouse.move(100, 100), app.tools.current.hovered?.data.version),
       ).toBe(app.state.version)
+      await openings[round % openings.length]()
       for (let step = 0; step < STEPS_A_ROUND; step++) await steps[Math.floor(random() * steps.length)]()
 
       for (const button of held) await flip(button)

@@ -117,6 +117,12 @@ test('rows stay selected through a sort, with their new index and data, and come
   expect(selection.current.has({ object: points.current, featureId: 1 })).toBe(true)
   await rerender(rowsOf('new', 4, 1, 8))
   await eventually(selected).toEqual(['new 8 at 2', 'new 1 at 1'])
+
+  // A row may be selected, or left out, while it is not there.
+  await rerender(rowsOf('new', 1))
+  selection.current.toggle([8, 5].map((featureId) => ({ object: points.current, featureId })))
+  await rerender(rowsOf('new', 8, 5, 1))
+  await eventually(selected).toEqual(['new 1 at 2', 'new 5 at 1'])
 })
 
 test('a drei <Instance> stays selected as others go, and leaves when it does', async () => {
