@@ -91,12 +91,12 @@ test('what does not fit is drawn by itself', () => {
   const rig = createRig()
   const both = basic({ side: THREE.DoubleSide })
   rig.add(
-    ...range(3).map((layer) => instances(`${layer}`, 100, (i) => [0, 0, -layer - i / 100], both)),
+    ...range(3).map((layer) => instances(`${layer}`, 200, (i) => [0, 0, -layer - i / 200], both)),
     quad('last', -5),
   )
   const draws = countDraws(rig)
-  const stacks = range(300).map((at) => `${Math.floor(at / 100)}:${at % 100}`)
-  expect(rig.labels({ depth: 400 })).toEqual([...stacks, 'last'])
+  const stacks = range(600).map((at) => `${Math.floor(at / 200)}:${at % 200}`)
+  expect(rig.labels({ depth: 700 })).toEqual([...stacks, 'last'])
   expect(draws()).toBe(3)
 })
 

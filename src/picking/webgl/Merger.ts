@@ -17,6 +17,7 @@ import { createDraws, isInGroups, type Draw } from '../candidates/Draw.ts'
 import type { IdRange } from '../samples/Numbering.ts'
 import type { PixelRect } from '../view/PixelRect.ts'
 import type { View } from '../view/View.ts'
+import { CoverTest } from './CoverTest.ts'
 import { isPlain } from './isPlain.ts'
 import type { StockShaders } from './stockShaders.ts'
 
@@ -68,11 +69,14 @@ export class Merger {
   merge(ranges: IdRange[], view: View, window: PixelRect): MergedRange[] {
     if (!isPlain(this.range.draw, this.shaders)) return ranges
     const { planes } = view.frustumOf(window, 0)
+    const cover = new CoverTest(view, window)
     const merged: Draw[] = []
     const rest: IdRange[] = []
     let corners = 0
     for (const range of ranges) {
-      const end = isPlain(range.draw, this.shaders) ? this.write(range, corners, planes, view) : undefined
+      const end = isPlain(range.draw, this.shaders)
+        ? this.write(range, corners, planes, cover, view)
+        : undefined
       if (end === undefined) rest.push(range)
       else {
         merged.push(range.draw)
@@ -93,7 +97,13 @@ export class Merger {
   }
 
   /** Writes corners from `from` on and returns their end: undefined if they do not fit, or the CPU cannot tell them. */
-  private write({ draw, first }: IdRange, from: number, frustum: Planes, view: View): number | undefined {
+  private write(
+    { draw, first }: IdRange,
+    from: number,
+    frustum: Planes,
+    cover: CoverTest,
+    view: View,
+  ): number | undefined {
     const { object, kind, material, matrixWorld, items, groups, count } = draw
     const found = count <= MOST_TRIANGLES && rigidTriangles(object as Mesh)
     if (!found) return undefined
@@ -113,10 +123,13 @@ export class Merger {
         planes = inInstance.setLocal(inMesh, placement)
       }
       const faces = draw.faces ?? triangles.touched(planes, start)
-      if (end + 3 * windings.length * faces.length > 3 * MOST_TRIANGLES) return undefined
+      if (faces.length > 2 * MOST_TRIANGLES) return undefined
+      cover.place(modelView, placement)
       for (const face of faces) {
         if (groups && !isInGroups(groups, face)) continue
         for (const backwards of windings) {
+          if (!cover.mayCover(triangles, face, backwards)) continue
+          if (end === 3 * MOST_TRIANGLES) return undefined
           for (let corner = 0; corner < 3; corner++, end++) {
             const element = face * 3 + (backwards ? 2 - corner : corner)
             const at = end * STRIDE
