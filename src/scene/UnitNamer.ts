@@ -30,9 +30,17 @@ export interface IdAttribute {
   attribute: Attribute
 }
 
-function findAttribute({ geometry }: Drawn, names: (string | undefined)[]): IdAttribute | undefined {
-  const name = names.find((name) => name !== undefined && Object.hasOwn(geometry.attributes, name))
-  return name === undefined ? undefined : { name, attribute: geometry.attributes[name] }
+/** The attribute that the user chose or, failing that, the first of the usual ones. */
+function findAttribute(
+  { geometry }: Drawn,
+  chosen: string | undefined,
+  usual: string[],
+): IdAttribute | undefined {
+  const { attributes } = geometry
+  if (chosen !== undefined && Object.hasOwn(attributes, chosen))
+    return { name: chosen, attribute: attributes[chosen] }
+  for (const name of usual) if (attributes[name]) return { name, attribute: attributes[name] }
+  return undefined
 }
 
 /** Gives the units of one object their ids, keys and data. Picks, rays, regions and highlights all use it. */
@@ -56,9 +64,13 @@ export class UnitNamer {
     this.itemObjects = itemObjectsOf(this.object)
     this.isPointCloud = isPoints(object) && !kind?.isOneUnit
     if (!drawn || kind.isOneUnit) return
-    this.features = findAttribute(drawn, [pickOption(object, 'featureIdAttribute'), ...FEATURE_NAMES])
+    this.features = findAttribute(drawn, pickOption(object, 'featureIdAttribute'), FEATURE_NAMES)
     if (kind.idField !== 'instanceId') return
-    const ids = findAttribute(drawn, [pickOption(object, 'instanceIdAttribute'), kind.idAttribute])
+    const ids = findAttribute(
+      drawn,
+      pickOption(object, 'instanceIdAttribute'),
+      kind.idAttribute ? [kind.idAttribute] : [],
+    )
     if (ids && instancesPerValue(ids.attribute)) this.instanceIds = ids
   }
 
@@ -133,10 +145,15 @@ export class UnitNamer {
   /** `ids` holds only the ids that apply. With an `owner`, the unit stands for all that share it. */
   unitOf<T>(ids: UnitIds, owner?: Object3D | null): Unit<T> {
     const { object } = this
-    const key = this.keyOf(ids, owner)
-    const unit: Unit<undefined> = { object, ...ids, owner: owner ?? object, key, data: undefined }
+    const unit: Unit = { object, owner: owner ?? object, key: this.keyOf(ids, owner), data: undefined }
+    // One by one: spreading `ids` would be most of the time of a region with many units.
+    if (ids.instanceId !== undefined) unit.instanceId = ids.instanceId
+    if (ids.batchId !== undefined) unit.batchId = ids.batchId
+    if (ids.index !== undefined) unit.index = ids.index
+    if (ids.featureId !== undefined) unit.featureId = ids.featureId
     const data = pickOption(this.itemObjectOf(ids) ?? object, 'data')
-    return Object.assign(unit, { data: (typeof data === 'function' ? data(unit) : data) as T }) as Unit<T>
+    unit.data = typeof data === 'function' ? data(unit) : data
+    return unit as Unit<T>
   }
 
   /** The object in the scene that holds the item's own pick options. */

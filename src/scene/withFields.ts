@@ -1,11 +1,12 @@
 /** Runs `work` with some fields of `owner` replaced, and puts them back whatever happens. */
 export function withFields<T>(owner: object, fields: object, work: () => T): T {
-  const saved = Object.keys(fields).map((name): [string, unknown] => [name, Reflect.get(owner, name)])
+  const saved: Record<string, unknown> = { ...fields }
+  for (const name in saved) saved[name] = (owner as typeof saved)[name]
   Object.assign(owner, fields)
   try {
     return work()
   } finally {
-    Object.assign(owner, Object.fromEntries(saved))
+    Object.assign(owner, saved)
   }
 }
 

@@ -78,7 +78,8 @@ export function onEachRender(
 export function isStateStale(renderer: WebGLRenderer): boolean {
   const gl = renderer.getContext()
   const program = gl.getParameter(gl.CURRENT_PROGRAM) as WebGLProgram | null
-  return program === null || renderer.state.useProgram(program)
+  // No program is what `resetState` leaves behind, and also what a context has that nobody has used yet.
+  return program === null ? renderer.info.render.frame !== 0 : renderer.state.useProgram(program)
 }
 
 const ITSELF = { copy: (source: Vector4): Vector4 => source } as Vector4

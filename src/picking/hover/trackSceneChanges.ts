@@ -5,6 +5,7 @@ import type {
   BufferAttribute,
   InstancedMesh,
   InterleavedBufferAttribute,
+  Material,
   Object3D,
   SkinnedMesh,
   Texture,
@@ -35,9 +36,11 @@ const BOOKKEEPING = ['version', 'userData', 'uniforms', 'uniformsNeedUpdate', '_
 
 /** Notes the state of one query's candidates, as numbers. */
 class CandidateState {
-  readonly record = new NumberRecord()
+  private readonly record = new NumberRecord()
   private readonly core: PickerCore
   private readonly identities = new WeakMap<object, number>()
+  /** In this check. The parts of a model share a few materials. */
+  private readonly notedMaterials = new Set<Material>()
   private lastIdentity = 0
 
   constructor(core: PickerCore) {
@@ -89,6 +92,12 @@ class CandidateState {
     this.noteMaterial(draw, facts)
   }
 
+  /** Ends one check. True when anything differs from the one before. */
+  finish(): boolean {
+    this.notedMaterials.clear()
+    return this.record.finish()
+  }
+
   private noteIdentity(value: object | null | undefined): void {
     if (value && !this.identities.has(value)) this.identities.set(value, ++this.lastIdentity)
     this.record.add(value ? (this.identities.get(value) ?? 0) : 0)
@@ -122,6 +131,8 @@ class CandidateState {
     const alphaCounts =
       material.transparent || material.alphaTest > 0 || material.alphaHash || material.alphaToCoverage
     this.noteIdentity(material)
+    if (isStock && this.notedMaterials.has(material)) return
+    this.notedMaterials.add(material)
     for (const [name, value] of Object.entries<unknown>(material as object as Record<string, unknown>)) {
       const { isColor, isTexture } = (value ?? {}) as { isColor?: true; isTexture?: true }
       const fades = alphaCounts && (name === 'map' || name === 'alphaMap')
@@ -152,6 +163,6 @@ export function trackSceneChanges(picker: Picker): (request?: PickRequest) => bo
     state.noteValue([renderer.clippingPlanes, renderer.localClippingEnabled, renderer.sortObjects])
     for (const draw of collectDraws({ scene, view, facts, engine, options: request ?? {} }, window))
       state.noteDraw(draw, facts)
-    return state.record.finish()
+    return state.finish()
   }
 }

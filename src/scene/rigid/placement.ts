@@ -4,6 +4,7 @@ import { emptyBox, growByPlacedBox, padBox, type Box } from '../../spatial/box.t
 import { verticesOf } from '../../spatial/Vertices.ts'
 import { ownPickOptions } from '../../units/pickOptions.ts'
 import type { Drawn } from '../drawn.ts'
+import { nextMatrix } from '../isPlaced.ts'
 import { kindOf } from '../kinds/kindOf.ts'
 import { meshOrLine } from '../kinds/plain.ts'
 
@@ -37,11 +38,7 @@ export function hasOwnRaycast({ raycast }: { raycast: unknown }): boolean {
 /** Whether the next frame will leave the object where it is, relative to its parent. It changes nothing. */
 export function isInStep(object: Object3D, parent: Object3D): boolean {
   if (!object.matrixWorldAutoUpdate) return true
-  const { position, quaternion, scale, pivot } = object
-  if (object.matrixAutoUpdate)
-    Object3D.prototype.updateMatrix.call({ matrix, position, quaternion, scale, pivot })
-  else matrix.copy(object.matrix)
-  return matrix.premultiply(parent.matrixWorld).equals(object.matrixWorld)
+  return nextMatrix(object, matrix).premultiply(parent.matrixWorld).equals(object.matrixWorld)
 }
 
 /**
