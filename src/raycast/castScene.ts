@@ -3,7 +3,6 @@ import { BatchedMesh, InstancedMesh, Line, LOD, Mesh, Object3D, Points, SkinnedM
 import { isShapeOnGpuOnly } from '../scene/attributes.ts'
 import { cachedSphere, isDrawn } from '../scene/drawn.ts'
 import { kindOf } from '../scene/kinds/kindOf.ts'
-import { searchAlongRay } from '../scene/rigid/searches.ts'
 import { walkObjects, type Standing } from '../scene/walkScene.ts'
 import { boundsOf } from '../spatial/bounds.ts'
 import { Planes } from '../spatial/Planes.ts'
@@ -116,7 +115,7 @@ export function castScene(
     camera: raycaster.camera,
     viewpoint: span.ray.origin,
     volume: planes,
-    searchRigid: searchAlongRay(search),
+    searchRigid: (model, reach) => model.searchAlongRay(search, reach),
     includeHidden,
     recursive,
     visit,

@@ -8,7 +8,8 @@ import { instancesOf, membersOf } from '../spatial/Placements.ts'
 import { drawnRange, memberPrimitives, primitivesOf } from '../spatial/Primitives.ts'
 import { batchRanges } from '../spatial/threeInternals.ts'
 import { verticesOf } from '../spatial/Vertices.ts'
-import { rigidModelOf, type RigidModel } from './rigid/RigidModel.ts'
+import { rigidModels } from './rigid/models.ts'
+import type { RigidModel } from './rigid/RigidModel.ts'
 
 function* jobsOf(object: Drawable): Generator<Job> {
   const { geometry } = object
@@ -33,7 +34,7 @@ function* jobsBelow(root: Object3D): Generator<Job> {
   const objects: Drawable[] = []
   const models: RigidModel[] = []
   root.traverse((object) => {
-    const model = rigidModelOf(object)
+    const model = rigidModels.get(object)
     if (model) models.push(model)
     const { geometry } = object as Drawable
     if (geometry?.isBufferGeometry && !partOf(object)) objects.push(object as Drawable)

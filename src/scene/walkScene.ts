@@ -4,8 +4,9 @@ import type { Planes } from '../spatial/Planes.ts'
 import { skipMisses } from '../spatial/skipMisses.ts'
 import { ownPickOptions } from '../units/pickOptions.ts'
 import { activeLevels, hasLevels } from './lod.ts'
-import { rigidModelOf } from './rigid/RigidModel.ts'
-import type { RigidSearch } from './rigid/searches.ts'
+import { rigidModels } from './rigid/models.ts'
+import type { RigidModel } from './rigid/RigidModel.ts'
+import type { Reach } from './rigid/searches.ts'
 import { placeOf } from './sceneOrder.ts'
 
 /** What holds for an object, given its own settings and those above it. */
@@ -35,8 +36,8 @@ export interface SceneVisitor extends Viewer {
   volume?: Planes
   /** Given where shaders and hooks count: whether a material draws nothing beyond its geometry's triangles. */
   keepsToGeometry?: (material: Mesh['material']) => boolean
-  /** Chooses what to visit of a rigid model. Default: it is walked like anything else. */
-  searchRigid?: RigidSearch
+  /** Chooses what to visit of a rigid model. Without it, or where it returns false, all is walked. */
+  searchRigid?: (model: RigidModel, reach: Reach) => boolean
   /** Also visit what is hidden and no hit area. Default false. */
   includeHidden?: boolean
   /** Default true. */
@@ -104,7 +105,7 @@ function walk(object: Object3D, above: Standing, visible: boolean, visitor: Scen
 
 /** Visits what a search of a rigid model reaches, each after its ancestors. False where no search was made. */
 function walkRigid(root: Object3D, ofRoot: Standing, visitor: SceneVisitor): boolean {
-  const model = visitor.searchRigid && rigidModelOf(root)
+  const model = visitor.searchRigid && rigidModels.get(root)
   if (!model?.catchUp(ofRoot.boundsPadding)) return false
   const entered = new Map<Object3D, Standing | null>()
   const withinModel = { ...ofRoot, searchedModel: ofRoot.searchedModel ?? root }

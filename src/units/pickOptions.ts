@@ -1,6 +1,4 @@
 import type { Object3D } from 'three'
-import { markMoved } from './markMoved.ts'
-import { check } from './PickError.ts'
 import type { Unit } from './unit.ts'
 
 /** How an object and its descendants are picked. For each option, the nearest setting wins. */
@@ -33,28 +31,11 @@ export interface ObjectPickOptions<T = unknown> {
 
 const settings = new WeakMap<Object3D, ObjectPickOptions>()
 
-/**
- * Sets how `object` and its descendants are picked. Options left out keep their value, and one given as
- * `undefined` is inherited again.
- */
-export function setPickOptions<T>(object: Object3D, options: ObjectPickOptions<T>): void {
-  check('object', object, object?.isObject3D, 'an Object3D')
-  check('options', options, typeof options === 'object' && options !== null, 'an object')
-  const { boundsPadding, rigid } = options
-  const isPadding = boundsPadding === undefined || (typeof boundsPadding === 'number' && boundsPadding >= 0)
-  check('boundsPadding', boundsPadding, isPadding, 'a number from 0 up')
-  check('rigid', rigid, rigid === undefined || typeof rigid === 'boolean', 'true or false')
-  for (const name of ['instanceIdAttribute', 'featureIdAttribute'] as const) {
-    const value = options[name]
-    check(name, value, value === undefined || typeof value === 'string', 'the name of an attribute')
-  }
+/** Lays `options` over those that the object has. It checks nothing: users call `setPickOptions`. */
+export function storePickOptions<T>(object: Object3D, options: ObjectPickOptions<T>): void {
   const before: Record<string, unknown> = { ...settings.get(object) }
   const changes = Object.entries(options).some(([name, value]) => !Object.is(value, before[name]))
-  if (!changes) return
-  const after = { ...before, ...options }
-  settings.set(object, after)
-  // A rigid model has these two built into its boxes.
-  if (after.rigid !== before.rigid || after.boundsPadding !== before.boundsPadding) markMoved(object)
+  if (changes) settings.set(object, { ...before, ...options })
 }
 
 /** What was set on this very object. It is a new object after each change, and only then. */

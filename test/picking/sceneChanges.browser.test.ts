@@ -1,7 +1,7 @@
 import * as THREE from 'three'
 import { expect, test } from 'vitest'
 import { trackSceneChanges } from '../../src/picking/hover/trackSceneChanges.ts'
-import { setPickOptions } from '../../src/units/pickOptions.ts'
+import { setPickOptions } from '../../src/scene/setPickOptions.ts'
 import { createRig, quad } from '../support/rig.ts'
 
 function setUp() {

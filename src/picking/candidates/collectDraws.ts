@@ -3,7 +3,6 @@ import { cachedSphere, isDrawn, isSprite, listMaterials, ownHook, type Drawn } f
 import { isIdentity, isPlaced } from '../../scene/isPlaced.ts'
 import { kindOf } from '../../scene/kinds/kindOf.ts'
 import { itemObjectsOf } from '../../scene/kinds/libraries.ts'
-import { searchInFrustum } from '../../scene/rigid/searches.ts'
 import { walkScene, type Standing } from '../../scene/walkScene.ts'
 import { partOf } from '../../units/part.ts'
 import type { Query } from '../request/Query.ts'
@@ -77,7 +76,9 @@ export function collectDraws(query: CandidateQuery, window: PixelRect, Culling =
     layers: view.camera.layers,
     camera: view.frozen,
     volume: overrideMaterial ? undefined : culler.frustum(0).planes,
-    searchRigid: overrideMaterial ? undefined : searchInFrustum({ volume, keepsToBox, engine, frame }),
+    searchRigid: overrideMaterial
+      ? undefined
+      : (model, reach) => model.searchInFrustum({ volume, keepsToBox, engine, frame }, reach),
     keepsToGeometry: culler.keepsToGeometry,
     visit,
   })

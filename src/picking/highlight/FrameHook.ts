@@ -1,5 +1,5 @@
 import { Group, LOD, type Camera, type Object3D } from 'three'
-import { setPickOptions } from '../../units/pickOptions.ts'
+import { storePickOptions } from '../../units/pickOptions.ts'
 import { createBrush } from './brush.ts'
 
 export interface FrameListener {
@@ -45,7 +45,7 @@ export class FrameHook {
       if (joining) this.object.children = lent
     })
     this.object.name = 'Highlight'
-    setPickOptions(this.object, { disabled: true })
+    storePickOptions(this.object, { disabled: true })
   }
 
   /** Lets go of the objects that joined the last render. */

@@ -1,7 +1,8 @@
 import { useThree, type ThreeElements } from '@react-three/fiber'
 import { useImperativeHandle, useLayoutEffect, useRef, type ReactElement, type Ref } from 'react'
 import type { Group } from 'three'
-import { setPickOptions, type ObjectPickOptions } from '../../units/pickOptions.ts'
+import { setPickOptions } from '../../scene/setPickOptions.ts'
+import type { ObjectPickOptions } from '../../units/pickOptions.ts'
 
 export type PickableProps<T = unknown> = ThreeElements['group'] & ObjectPickOptions<T>
 

@@ -1,11 +1,11 @@
-import { Matrix4, type LOD, type Object3D } from 'three'
+import { Matrix4, type Object3D } from 'three'
 import { BoxSet, type BoxIndex } from '../../spatial/BoxSet.ts'
 import { startJob, stopJob, type Job } from '../../tasks/background.ts'
-import { listenForMoves } from '../../units/markMoved.ts'
 import { ownPickOptions, pickOption } from '../../units/pickOptions.ts'
 import { isDrawn, isLine } from '../drawn.ts'
 import { notePlace } from '../sceneOrder.ts'
 import { hasOwnRaycast, isAffine, isInStep, lastingBoxOf, leadsOwnLife } from './placement.ts'
+import { searchAlongRay, searchInFrustum, type FrustumQuery, type RayQuery, type Reach } from './searches.ts'
 import { StyleReview, type Style } from './StyleReview.ts'
 
 /** An object whose children the model follows. */
@@ -23,16 +23,6 @@ export interface Entry {
 /** The most objects that a query takes in before it leaves the rest to the background: some 20 ms of work. */
 const MOST_FOR_A_QUERY = 1 << 14
 const MOST_FOR_A_STEP = 1 << 9
-
-const models = new WeakMap<Object3D, RigidModel>()
-
-/** Undefined unless `rigid` is set on this very object. */
-export function rigidModelOf(root: Object3D): RigidModel | undefined {
-  if (!ownPickOptions(root)?.rigid || (root as LOD).isLOD) return undefined
-  let model = models.get(root)
-  if (!model) models.set(root, (model = new RigidModel(root)))
-  return model
-}
 
 /**
  * The descendants of a rigid object. Meshes and lines are _boxed_ in its space, so that a query can pass over
@@ -64,7 +54,6 @@ export class RigidModel implements Job {
 
   constructor(root: Object3D) {
     this.root = root
-    listenForMoves(root, this.onMoved)
   }
 
   /** How many objects it follows. */
@@ -91,6 +80,30 @@ export class RigidModel implements Job {
     if (this.pending.length === 0 || this.takeIn(MOST_FOR_A_QUERY)) return true
     startJob(this)
     return false
+  }
+
+  /** Reaches near objects first. Like `searchInFrustum`, it returns false where a plain walk is quicker. */
+  searchAlongRay(query: RayQuery, reach: Reach): boolean {
+    return searchAlongRay(this, query, reach)
+  }
+
+  /** Reaches objects in the order of the scene graph. */
+  searchInFrustum(query: FrustumQuery, reach: Reach): boolean {
+    return searchInFrustum(this, query, reach)
+  }
+
+  markMoved(object: Object3D): void {
+    // Within a branch, and before the first query, there is no box to put right.
+    const holder = object === this.root ? object : object.parent
+    if (holder && this.entries.has(holder)) this.changed.add(object)
+  }
+
+  release(): void {
+    for (const object of this.entries.keys()) this.forgetOne(object)
+    this.pending.length = 0
+    this.meshes.release()
+    this.lines.release()
+    stopJob(this)
   }
 
   work(): boolean {
@@ -217,20 +230,4 @@ export class RigidModel implements Job {
   }
 
   private readonly onRemoved = ({ child }: { child: Object3D }): void => this.forget(child)
-
-  private readonly onMoved = (object: Object3D): void => {
-    const { root, entries } = this
-    if (!ownPickOptions(root)?.rigid) this.release()
-    else if (entries.has(object === root ? root : (object.parent ?? object))) this.changed.add(object)
-  }
-
-  private release(): void {
-    for (const object of this.entries.keys()) this.forgetOne(object)
-    this.pending.length = 0
-    this.meshes.release()
-    this.lines.release()
-    stopJob(this)
-    listenForMoves(this.root, undefined)
-    models.delete(this.root)
-  }
 }
