@@ -124,6 +124,20 @@ export class TerrainState {
     return copy
   }
 
+  /** One tile of a tiled terrain that looks like this one and uses its maps. It is never opened: see `copyLook`. */
+  forTile(ground: Ground, place: Pick<Model, 'geo' | 'tile'>): TerrainState {
+    const state = new TerrainState(ground, this.#basis, { ...this.model, ...place }, this.sources)
+    state.copyLook(this)
+    return state
+  }
+
+  /** Brings a state from `forTile` up to date with the one that made it. */
+  copyLook(look: TerrainState): void {
+    const { geo, tile } = this.#model
+    this.#model = { ...look.model, geo, tile }
+    this.mapsVersion = look.mapsVersion
+  }
+
   /** Starts to follow the database, also after `close`. */
   open(listener: StateListener): void {
     this.#listener = listener

@@ -1,6 +1,7 @@
 import { checkNumber } from './check.ts'
 import type { Georeference } from './geo/Georeference.ts'
 import { checkGrid } from './ground/Heightfield.ts'
+import type { TileFrame } from './ground/TileFrame.ts'
 import { heightmapRequestOf } from './load/gridFiles.ts'
 import { checkOptions, type CutHeightmap, type TerrainOptions } from './options.ts'
 import { flattenDatabase, type Palette } from './rules/factory.ts'
@@ -18,6 +19,8 @@ export interface Model extends Blending {
   database: TextureDatabase
   palette: Palette
   geo: Georeference | undefined
+  /** Only for a tile of a tiled terrain. */
+  tile?: TileFrame
 }
 
 interface Blending {

@@ -13,15 +13,18 @@ import { describeRule, findRule, textureOf } from './rules/ruleTable.ts'
 const round = Math.fround
 
 /** The rule that wins at a texel if it lay in `biome`. The splat map is made by its twin in render/webgl/glsl/rules.ts. */
-function ruleAt({ field }: Grids, { palette, jitter }: Model, x: number, z: number, biome: number): number {
+function ruleAt({ field }: Grids, model: Model, x: number, z: number, biome: number): number {
+  const { palette, jitter, tile } = model
   let altitude = field.heights[z * field.width + x]
   let steepness = steepnessAt(field, x, z)
   const { frequency, seed } = jitter
+  const column = tile ? tile.firstTexel.x + x * tile.texelStep : x
+  const row = tile ? tile.firstTexel.y + z * tile.texelStep : z
   if (jitter.altitude > 0) {
-    altitude = round(altitude + round(latticeNoise(x, z, frequency, seed) * jitter.altitude))
+    altitude = round(altitude + round(latticeNoise(column, row, frequency, seed) * jitter.altitude))
   }
   if (jitter.gradient > 0) {
-    const factor = round(1 + round(latticeNoise(x, z, frequency, ~seed) * jitter.gradient))
+    const factor = round(1 + round(latticeNoise(column, row, frequency, ~seed) * jitter.gradient))
     steepness = round(steepness * round(factor * factor))
   }
   return findRule(palette.rules, biome, altitude, steepness)

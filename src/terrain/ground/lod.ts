@@ -24,6 +24,8 @@ export class PatchSelection {
    */
   readonly patches: Int32Array
   count = 0
+  /** How far below the ground a patch may reach. */
+  skirtDepth = 0
   readonly #field: Heightfield
   readonly #levels: Quadtree
   /** By level and block: whether its children are drawn in its place. */
@@ -74,7 +76,7 @@ export class PatchSelection {
     const { columns, errors } = this.#levels[level]
     // Without holes, a patch's vertices are among the block's own heights.
     const margin = this.#field.holeCount > 0 ? errors[row * columns + column] : 0
-    box.min.y -= margin
+    box.min.y -= margin + this.skirtDepth
     box.max.y += margin
     return box
   }

@@ -91,6 +91,7 @@ export class BakedTextures {
   readonly #cover: DataTexture
   /** What `findBorders` gives. */
   readonly #borderBiomes: DataTexture | null
+  #holdsScratch = true
 
   constructor(
     backend: TerrainBackend,
@@ -178,19 +179,21 @@ export class BakedTextures {
     this.#reduce(device, preview, area)
   }
 
+  /** Frees what only passes use. three makes it anew for the next one. */
+  freeScratch(): void {
+    if (!this.#holdsScratch) return
+    this.#holdsScratch = false
+    for (const scratch of [this.#detailTile, this.#overviewTile, this.#cover, this.#borderBiomes])
+      scratch?.dispose()
+  }
+
   dispose(): void {
-    const owned = [
-      this.overview,
-      this.preview,
-      this.#detailTile,
-      this.#overviewTile,
-      this.#cover,
-      this.#borderBiomes,
-    ]
-    for (const resource of [...owned, ...this.#detail]) resource?.dispose()
+    this.freeScratch()
+    for (const resource of [this.overview, this.preview, ...this.#detail]) resource.dispose()
   }
 
   #aimAt(tile: TerrainRectangle, overview: Overview): void {
+    this.#holdsScratch = true
     this.#uniforms.terrainTileOrigin.value.set(tile.column, tile.row)
     this.#uniforms.terrainOverviewSize.value.set(overview.width, overview.height)
     this.#uniforms.terrainIsPreview.value = overview === this.preview

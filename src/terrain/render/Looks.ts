@@ -87,7 +87,8 @@ export class Looks {
     const { cellX, cellZ } = this.#state.ground.grids.field
     if (this.#layerInputs.renew(layers, albedos.version, surfaces.version)) this.#version++
     if (this.#tableInputs.renew(this.#looks, layers, albedos.version, surfaces.version, cellX, cellZ)) {
-      this.#showTable(tableOf(this.#looks, layers, DEFAULT_TILE_CELLS * Math.sqrt(cellX * cellZ)))
+      const finestCell = Math.sqrt(cellX * cellZ) / (this.#state.model.tile?.texelStep ?? 1)
+      this.#showTable(tableOf(this.#looks, layers, DEFAULT_TILE_CELLS * finestCell))
     }
     albedos.catchUp(device, this.#uniforms)
     surfaces.catchUp(device, this.#uniforms)

@@ -53,7 +53,8 @@ export class TerrainMesh {
     this.#state = state
     this.#backend = backend
     this.#listener = listener
-    const mesh = new Mesh<InstancedBufferGeometry, MeshStandardMaterial>(createPatchTemplate(this.bounds))
+    const template = createPatchTemplate(this.bounds, state.model.tile !== undefined)
+    const mesh = new Mesh<InstancedBufferGeometry, MeshStandardMaterial>(template)
     this.mesh = mesh
     for (const name of FORWARDED) {
       Object.defineProperty(mesh, name, {
@@ -89,7 +90,7 @@ export class TerrainMesh {
   /** three culls by the bounds before any hook is called, so they have to follow each edit at once. */
   fitBounds(): void {
     const { field } = this.#state.ground.grids
-    this.bounds.min.set(xOf(field, 0), field.min, zOf(field, 0))
+    this.bounds.min.set(xOf(field, 0), field.min - this.#skirtDepth, zOf(field, 0))
     this.bounds.max.set(xOf(field, field.width - 1), field.max, zOf(field, field.height - 1))
     const { boundingSphere } = this.mesh.geometry
     if (boundingSphere) this.bounds.getBoundingSphere(boundingSphere)
@@ -127,13 +128,19 @@ export class TerrainMesh {
     this.#isBaking = false
   }
 
+  get #skirtDepth(): number {
+    const skirts = this.#state.model.tile?.skirts
+    return skirts ? Math.max(skirts.x, skirts.y, skirts.z, skirts.w) : 0
+  }
+
   #select(camera: Camera, height: number): PatchSelection {
-    const { ground } = this.#state
-    const { field, quadtree } = ground.grids
+    const { ground, model } = this.#state
+    const { field, quadtree } = model.tile?.drawn ?? ground.grids
     if (this.#selectionInputs.renew(field, quadtree) || !this.#selection) {
       this.#selection = new PatchSelection(field, quadtree, this.#uniforms.terrainPatches.value)
     }
     ground.measure()
+    this.#selection.skirtDepth = this.#skirtDepth
     this.#selection.select(camera, this.mesh.matrixWorld, height)
     this.mesh.geometry.instanceCount = this.#selection.count
     return this.#selection

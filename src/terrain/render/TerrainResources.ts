@@ -47,6 +47,7 @@ export class TerrainResources {
     this.#uniforms.terrainLast.value.set(width - 1, height - 1)
     this.#uniforms.terrainCell.value.set(cellX, cellZ)
     this.#uniforms.terrainHasHoles.value = holeCount > 0
+    this.#showTile()
     this.#storage?.heights.catchUp(device, ground)
     return this.#storage !== undefined
   }
@@ -62,6 +63,8 @@ export class TerrainResources {
       device.finish()
     }
     baker.show(this.#uniforms)
+    // There are many tiles, and each is seldom baked again.
+    if (this.#state.model.tile) this.#storage.baked?.textures.freeScratch()
     return baker.isFinished
   }
 
@@ -117,6 +120,18 @@ export class TerrainResources {
     const baker = bakers.get(device.context) ?? new TerrainBaker(this.#state, textures, device)
     bakers.set(device.context, baker)
     return baker
+  }
+
+  #showTile(): void {
+    const { tile } = this.#state.model
+    if (!tile) return
+    const uniforms = this.#uniforms
+    uniforms.terrainApron.value = tile.apron
+    uniforms.terrainSkirts.value.copy(tile.skirts)
+    uniforms.terrainOrigin.value.copy(tile.origin)
+    uniforms.terrainTextureOrigin.value.copy(tile.textureOrigin)
+    uniforms.terrainFirstTexel.value.copy(tile.firstTexel)
+    uniforms.terrainTexelStep.value = tile.texelStep
   }
 
   /** Offers the model's rules and numbers to the shaders. */

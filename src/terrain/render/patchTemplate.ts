@@ -24,12 +24,35 @@ class TemplatePositions extends Float32BufferAttribute {
   }
 }
 
+/** Hangs a strip that faces outwards from each side of the patch. A lower vertex's y is its side, from 1 to 4. */
+function addSkirts(vertices: number[][], indexes: number[]): void {
+  const last = PATCH_CELLS
+  // West, east, north and south, each from left to right as seen from outside.
+  const rims = [
+    (along: number) => [0, along],
+    (along: number) => [last, last - along],
+    (along: number) => [last - along, 0],
+    (along: number) => [along, last],
+  ]
+  rims.forEach((rim, side) => {
+    const upper = Array.from({ length: last + 1 }, (_, along) => rim(along)).map(([x, z]) => {
+      vertices.push([x, side + 1, z])
+      return z * (last + 1) + x
+    })
+    const lower = vertices.length - upper.length
+    for (let i = 0; i < last; i++)
+      indexes.push(upper[i], lower + i, upper[i + 1], lower + i, lower + i + 1, upper[i + 1])
+  })
+}
+
 /** One patch, in vertex numbers. The shader places an instance of it for each patch in view. */
-export function createPatchTemplate(bounds: Box3): InstancedBufferGeometry {
+export function createPatchTemplate(bounds: Box3, hasSkirts = false): InstancedBufferGeometry {
   const stride = PATCH_CELLS + 1
   const vertices = Array.from({ length: stride * stride }, (_, i) => [i % stride, 0, Math.floor(i / stride)])
+  const indexes = patchIndexes()
+  if (hasSkirts) addSkirts(vertices, indexes)
   const geometry = new InstancedBufferGeometry()
-  geometry.setIndex(patchIndexes())
+  geometry.setIndex(indexes)
   geometry.setAttribute('position', new TemplatePositions(vertices.flat(), 3))
   // Without normals, three shades flat.
   const normals = vertices.flatMap(() => [0, 1, 0])

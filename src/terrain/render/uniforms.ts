@@ -15,6 +15,14 @@ export function createUniforms() {
     /** Laid out in ground/lod.ts. */
     terrainPatches: uniform(new Int32Array(MAX_PATCHES)),
 
+    // For a tile of a tiled terrain, as in ground/TileFrame.ts. The defaults suit any other terrain.
+    terrainApron: uniform(0),
+    terrainSkirts: uniform(new Vector4(0, 0, 0, 0)),
+    terrainOrigin: uniform(new Vector2()),
+    terrainTextureOrigin: uniform(new Vector2()),
+    terrainFirstTexel: uniform(new Vector2()),
+    terrainTexelStep: uniform(1),
+
     // Texture arrays with a texel for each sample, in the pages of Pages.ts.
     terrainPages: uniform(new Vector2()),
     terrainPageCells: uniform(new Vector2()),

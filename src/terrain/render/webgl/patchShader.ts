@@ -122,7 +122,7 @@ ${renamed(shader.vertexShader)}
 
 void main() {
   ivec2 texel = terrainVertexTexel();
-  vTerrainPosition = terrainVertexPosition = terrainPosition(texel);
+  vTerrainPosition = terrainVertexPosition = terrainPosition(texel) - vec3(0.0, terrainSkirtDrop(texel), 0.0);
   terrainVertexUv = vec2(texel.x, terrainLast.y - texel.y) / vec2(terrainLast);
   terrainVertexNormal = vec3(0.0, 1.0, 0.0);
   ${hasNormals ? shaded('terrainVertexNormal = terrainNormalAt(vec2(texel));') : ''}

@@ -55,6 +55,8 @@ uniform int terrainBiomeCount;
 uniform uint terrainNoiseSeed;
 uniform int terrainNoiseFrequency;
 uniform vec2 terrainJitter;
+uniform ivec2 terrainFirstTexel;
+uniform int terrainTexelStep;
 
 int terrainCorner(ivec2 at, uint seed) {
   uint hash = (uint(at.x) * 0x2c1b3c6du) ^ (uint(at.y) * 0x297a2d39u) ^ seed;
@@ -75,7 +77,7 @@ int terrainOctave(ivec2 place, uint seed) {
 }
 
 float terrainNoise(ivec2 texel, uint seed) {
-  ivec2 place = texel * terrainNoiseFrequency;
+  ivec2 place = (terrainFirstTexel + texel * terrainTexelStep) * terrainNoiseFrequency;
   ivec2 finer = 2 * place + place.yx + ivec2(1777, 911);
   return float(2 * terrainOctave(place, seed) + terrainOctave(finer, seed ^ 0x5bd1e995u));
 }

@@ -71,6 +71,7 @@ const textureGlsl = /* glsl */ `
 uniform highp sampler2D terrainLooks;
 uniform mediump sampler2DArray terrainAlbedos;
 uniform mediump sampler2DArray terrainSurfaces;
+uniform vec2 terrainTextureOrigin;
 
 // A look is a mat3x4. Its columns: colour and height; the slope that the normal map adds, as a local vector;
 // and roughness and ambient occlusion.
@@ -91,7 +92,7 @@ void terrainAim(vec3 place, vec3 dx, vec3 dy, vec3 normal) {
   planes *= planes;
   planes = max(planes / (planes.x + planes.y + planes.z) - 0.17, 0.0);
   terrainPlanes = planes / (planes.x + planes.y + planes.z);
-  terrainPlace = place;
+  terrainPlace = place + vec3(terrainTextureOrigin.x, 0.0, terrainTextureOrigin.y);
   terrainPlaceDx = dx;
   terrainPlaceDy = dy;
 }

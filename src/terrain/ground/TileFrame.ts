@@ -1,0 +1,20 @@
+import type { Vector2, Vector4 } from 'three'
+import type { Relief } from './buildRelief.ts'
+
+/** What makes a grid one tile of a larger ground, so that it agrees with the tiles around it. */
+export interface TileFrame {
+  /** Samples on each side that repeat the neighbours'. Normals, rules and blends read them; they are not drawn. */
+  apron: number
+  /** The grid without its apron, which patches are chosen from. */
+  drawn: Relief
+  /** How far a wall, or skirt, hangs from the west, east, north and south edges, to close the gap to a neighbour. */
+  skirts: Vector4
+  /** The x and z of the grid's centre on the whole ground. */
+  origin: Vector2
+  /** As `origin`, but kept small enough for 32-bit floats to place a texture by. */
+  textureOrigin: Vector2
+  /** The grid's first column and row, counted in the cells of the finest tiles. */
+  firstTexel: Vector2
+  /** How many cells of the finest tiles one of its own spans. */
+  texelStep: number
+}
