@@ -37,7 +37,7 @@ function materialWriting(...texels: Node[]): NodeMaterial {
 }
 
 /** Runs `work` with `target` bound and the renderer's settings as a pass needs them, and puts all back. */
-function borrow(renderer: WebGPURenderer, target: RenderTarget, work: () => void): void {
+export function borrow(renderer: WebGPURenderer, target: RenderTarget, work: () => void): void {
   const bound = [
     renderer.getRenderTarget(),
     renderer.getActiveCubeFace(),
@@ -71,12 +71,13 @@ function borrow(renderer: WebGPURenderer, target: RenderTarget, work: () => void
  * a whole pass for one invalid command and leaves the target as it was, which a readback then shows by an old number.
  */
 export class Backdrop {
+  /** One triangle that covers the viewport. */
+  readonly mesh = new Mesh()
   private readonly renderer: WebGPURenderer
   private readonly serial = uniform(0, 'uint')
   private readonly rows = uniform(0)
   private readonly forWords: NodeMaterial
   private readonly forBytes: NodeMaterial
-  private readonly mesh = new Mesh()
   private readonly scene = new Scene()
   private readonly camera = new PerspectiveCamera()
 

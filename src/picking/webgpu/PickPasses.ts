@@ -196,9 +196,10 @@ export class PickPasses {
     view: View,
     settings: PassSettings,
   ): DrawReport & { serial: number } {
+    const plan = this.stage.plan(ranges)
     let report: DrawReport | undefined
     const serial = this.backdrop.open(target, width, height, view.frozen, () => {
-      report = this.asInPicture(view, () => this.stage.draw(ranges, settings))
+      report = this.asInPicture(view, () => this.stage.draw(plan, settings))
     })
     if (!report) throw deviceLost()
     return { ...report, serial }

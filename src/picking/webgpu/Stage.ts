@@ -1,5 +1,13 @@
 import { Scene } from 'three'
-import type { Camera, GeometryGroup, InstancedMesh, Object3D, SkinnedMesh } from 'three'
+import type {
+  Camera,
+  DataTexture,
+  GeometryGroup,
+  InstancedMesh,
+  Material,
+  Object3D,
+  SkinnedMesh,
+} from 'three'
 import type { ClippingGroup, LightsNode, WebGPURenderer } from 'three/webgpu'
 import { hasInstances, isBatched, isWireframe, ownHook } from '../../scene/drawn.ts'
 import { overlay } from '../../scene/overlay.ts'
@@ -22,6 +30,16 @@ import { PickUniforms } from './tsl/PickUniforms.ts'
 import { ITEMS_WIDTH } from './tsl/vertex.ts'
 import { variantOf, type Variant } from './variantOf.ts'
 
+/** How a highlight draws, where it differs from a pick. */
+export interface Paint {
+  /** Each one that a pass draws needs its own. */
+  name: string
+  /** How many textures the target has. */
+  outputs: number
+  /** Sets the colour, and gives the state to draw with. */
+  lend(draw: Draw): Partial<Material>
+}
+
 export interface PassSettings {
   eye: Pick<View, 'camera' | 'frozen' | 'viewport'>
   purpose: Purpose
@@ -32,6 +50,7 @@ export interface PassSettings {
   inBackground: boolean
   /** Draws nothing. */
   onlyCompiles?: boolean
+  paint?: Paint
 }
 
 export interface DrawReport {
@@ -41,16 +60,28 @@ export interface DrawReport {
   compiling: Promise<void>[]
 }
 
-/** One draw of a pass, with what it needs to be drawn. */
-interface Call extends IdRange {
-  settings: PassSettings
-  variant: Variant
+/** One draw of a plan, with its scratch buffers. */
+interface PlannedDraw extends IdRange {
+  /** Of a highlight: all that it draws is marked. */
+  isWhole?: boolean
   itemsStart: number
   subset?: Subset
   elements?: ReturnType<Subset['elementsOf']>
 }
 
-/** Scratch buffers beyond this many bytes are freed before the next pass. */
+/** It can be drawn any number of times, until the stage makes another. */
+export interface Plan {
+  calls: PlannedDraw[]
+  items: DataTexture | undefined
+}
+
+interface Call extends PlannedDraw {
+  settings: PassSettings
+  variant: Variant
+}
+
+const ALL_ORDINALS = 2 ** 32 - 1
+/** Scratch buffers beyond this many bytes are freed before the next plan. */
 const MOST_KEPT_BYTES = 1 << 22
 
 /** Counts down, away from the ids of real nodes. */
@@ -65,8 +96,6 @@ function clippingGroupsOf(object: Object3D, root: Object3D, { layers }: Camera):
   }
   return groups
 }
-
-const isListed = ({ object, items }: Draw): boolean => !!items && !isBatched(object)
 
 /**
  * Draws the app's own objects and materials with pick shaders, into the pass that the renderer has open. Whatever
@@ -97,15 +126,42 @@ export class Stage {
     this.provoking = gl && new ProvokingVertex(gl)
   }
 
+  /** Fills scratch buffers with what survived culling. No pass that reads them may be open. */
+  plan(ranges: readonly IdRange[]): Plan {
+    let bytes = 0
+    for (const subset of this.subsets) if ((bytes += subset.bytes) > MOST_KEPT_BYTES) subset.dispose()
+    const calls: PlannedDraw[] = []
+    const lists: Uint32Array[] = []
+    let [listed, subsets] = [0, 0]
+    for (const range of ranges) {
+      const { draw } = range
+      const { object, geometry, material, items, faces } = draw
+      // This renderer draws none.
+      if ('isLineLoop' in object) continue
+      const canTurn = !isWireframe(material) && geometry.index?.array !== null
+      const turnCorners = !this.takesFirstCorner && canTurn && mixesFeatures(draw)
+      const subset = items || faces || turnCorners ? (this.subsets[subsets++] ??= new Subset()) : undefined
+      calls.push({ ...range, itemsStart: listed, subset, elements: subset?.elementsOf(draw, turnCorners) })
+      if (!items || isBatched(object)) continue
+      lists.push(items)
+      listed += items.length
+    }
+    return { calls, items: listed > 0 ? this.items.fill(lists, ITEMS_WIDTH) : undefined }
+  }
+
   /** Call it from a render hook. It throws nothing, since that would leave the renderer in the middle of its work. */
-  draw(ranges: IdRange[], settings: PassSettings): DrawReport {
+  draw({ calls, items }: Plan, settings: PassSettings): DrawReport {
     const { renderer, provoking } = this
+    const { purpose, eye, paint } = settings
+    const target = { orthographic: 'isOrthographicCamera' in eye.frozen, outputs: paint?.outputs }
+    if (items) this.uniforms.items.value = items
     const report: DrawReport = { undrawn: new Map(), clearedDepth: new Set(), compiling: [] }
     const drawAll = (): void => {
-      for (const call of this.plan(ranges, settings)) this.drawCall(call, report)
+      for (const call of calls)
+        this.drawCall({ ...call, settings, variant: variantOf(call.draw, purpose, target) }, report)
     }
     // Nodes that read the picture behind them get the copy that the last frame made.
-    const muted = { copyFramebufferToTexture: (): void => {} }
+    const muted = { copyFramebufferToTexture: (): void => {}, getMRT: () => null }
     withFields(renderer, muted, () =>
       withFields(renderer.lighting, { enabled: false }, () =>
         withBuilders(renderer, this.onBuilder, () => (provoking ? provoking.first(drawAll) : drawAll())),
@@ -130,38 +186,6 @@ export class Stage {
   /** Whether a primitive's flat values come from its first corner. */
   private get takesFirstCorner(): boolean {
     return this.provoking?.canBeFirst ?? !isCompatibilityMode(this.renderer)
-  }
-
-  private plan(ranges: IdRange[], settings: PassSettings): Call[] {
-    let bytes = 0
-    for (const subset of this.subsets) if ((bytes += subset.bytes) > MOST_KEPT_BYTES) subset.dispose()
-    const lists = ranges.flatMap(({ draw }) => (draw.items && isListed(draw) ? [draw.items] : []))
-    const listed = lists.reduce((sum, { length }) => sum + length, 0)
-    if (listed > 0) this.uniforms.items.value = this.items.fill(lists, ITEMS_WIDTH)
-
-    const orthographic = 'isOrthographicCamera' in settings.eye.frozen
-    let [itemsEnd, subsets] = [0, 0]
-    // This renderer does not draw a LineLoop.
-    return ranges.flatMap((range) => {
-      const { draw } = range
-      const itemsStart = itemsEnd
-      if (isListed(draw)) itemsEnd += draw.count
-      if ('isLineLoop' in draw.object) return []
-      const call = {
-        ...range,
-        settings,
-        itemsStart,
-        variant: variantOf(draw, settings.purpose, orthographic),
-      }
-      const turnCorners = !this.takesFirstCorner && !isWireframe(draw.material) && mixesFeatures(draw)
-      if (!draw.items && !draw.faces && !turnCorners) return call
-      const subset = (this.subsets[subsets++] ??= new Subset())
-      return {
-        ...call,
-        subset,
-        elements: subset.elementsOf(draw, turnCorners && draw.geometry.index?.array !== null),
-      }
-    })
   }
 
   private drawCall(call: Call, report: DrawReport): void {
@@ -224,7 +248,7 @@ export class Stage {
   }
 
   private setUniforms(
-    { draw, first, perItem, itemsStart, settings }: Call,
+    { draw, first, perItem, isWhole, itemsStart, settings }: Call,
     turn: Turn,
     onTop: boolean,
   ): void {
@@ -234,11 +258,11 @@ export class Stage {
     const isNamed = draw.pickable && turn === 'id'
     uniforms.firstId.value = first
     uniforms.idsPerItem.value = perItem
-    uniforms.ordinals.value = draw.count
+    uniforms.ordinals.value = isWhole && !draw.items ? ALL_ORDINALS : draw.count
     uniforms.itemsStart.value = itemsStart
     uniforms.slotRule.value = purpose === 'deep' ? slotRule(draw) : 0
     uniforms.pass.value = pass
-    uniforms.excluded.value = isNamed ? pass : 0
+    uniforms.excluded.value = isNamed && !isWhole ? pass : 0
     // A mask works on the stencil whatever its alpha.
     uniforms.leastStrength.value = isNamed ? leastStrength(draw) : ALWAYS
     uniforms.coveringOpacity.value = purpose === 'visible' ? coveringOpacity(draw) : NEVER
@@ -250,11 +274,11 @@ export class Stage {
     const { renderer } = this
     const { draw, variant, settings, subset, elements } = call
     const { object, geometry, material } = draw
-    const { eye, purpose, hasStencil } = settings
+    const { eye, purpose, hasStencil, paint } = settings
     const variantKey = Object.values(variant).join()
     const lent = {
       renderer: { contextNode: overlay(renderer.contextNode, { id: this.contextIdOf(variantKey) }) },
-      material: stateFor(draw, purpose, turn, hasStencil),
+      material: paint?.lend(draw) ?? stateFor(draw, purpose, turn, hasStencil),
     }
     return withFields(renderer, lent.renderer, () =>
       withFields(material, lent.material, () => {
@@ -266,7 +290,7 @@ export class Stage {
           lights: this.noLights,
           clippingGroups: clippingGroupsOf(object, this.root, eye.camera),
           // A render object has one set of uniforms for a whole pass.
-          passId: `pick ${variantKey} ${turn} ${hasStencil} ${draw.groups?.[0].materialIndex}`,
+          passId: `pick ${variantKey} ${paint?.name ?? turn} ${hasStencil} ${draw.groups?.[0].materialIndex}`,
         })
         Object.assign(renderObject, { group, drawRange: elements?.drawRange ?? geometry.drawRange })
         const index = elements?.index ?? geometry.index

@@ -6,13 +6,16 @@ import { PickError } from '../../units/PickError.ts'
 import type { RendererFacts, RenderItem } from '../candidates/RendererFacts.ts'
 import { readLedger } from '../gpu/readLedger.ts'
 import { LARGEST_LEDGER } from '../gpu/targets.ts'
+import { largestOnQuads, withCells } from '../gpu/wholeQuads.ts'
 import type { BackendFactory, GpuBackend, HighlightPainter, PickPass } from '../PickBackend.ts'
 import type { RegionPass, RegionSamples, WindowPass, WindowSamples } from '../PickBackend.ts'
 import type { Tile } from '../samples/planTile.ts'
+import { intersect, toWholeQuads } from '../view/PixelRect.ts'
 import type { View } from '../view/View.ts'
+import { WebGPUHighlightPainter } from './highlight/WebGPUHighlightPainter.ts'
 import { deviceLost, PickPasses } from './PickPasses.ts'
-import { keepsFragments, keepsVertices } from './stockMaterials.ts'
-import { hasBeenDrawn, sortAsRenderer } from './threeInternals.ts'
+import { keepsFragments, keepsVertices, mayTakeDerivatives } from './stockMaterials.ts'
+import { glOf, hasBeenDrawn, sortAsRenderer } from './threeInternals.ts'
 import { stopWatching, watchRenderer, type RendererWatch } from './watchRenderer.ts'
 
 /** The private parts that this back end uses took their present shape in this release. */
@@ -71,14 +74,23 @@ class WebGPUBackend implements GpuBackend {
     }
   }
 
-  mostPasses({ width, height, enough }: Tile): number {
+  mostPasses(tile: Tile): number {
+    const { width, height, enough } = largestOnQuads(tile)
     const rows = Math.min(MOST_LEDGER_ROWS, LARGEST_LEDGER / 2 / width)
     return Math.min(enough, Math.max(2, Math.floor(rows / (height + 1))))
   }
 
-  *sampleWindow(pass: WindowPass): Steps<WindowSamples> {
+  *sampleWindow(given: WindowPass): Steps<WindowSamples> {
+    const needsQuads = given.numbering.ranges.some(({ draw }) =>
+      mayTakeDerivatives(this.renderer, draw.material),
+    )
+    const pass = needsQuads ? this.onWholeQuads(given) : given
     const { undrawn, ...ledger } = yield* this.passes.peel(pass)
-    return { ...readLedger(ledger, pass), passes: pass.passes, readbacks: 1, undrawn }
+    const seen = readLedger(ledger, pass)
+    // Unlike WebGL, WebGPU writes depth also where it does not test it.
+    if (!glOf(this.renderer))
+      for (const sample of seen.samples) sample.writesDepth = sample.draw.material.depthWrite
+    return { ...seen, passes: pass.passes, readbacks: 1, undrawn }
   }
 
   *sampleRegion(pass: RegionPass): Steps<RegionSamples> {
@@ -91,7 +103,7 @@ class WebGPUBackend implements GpuBackend {
   }
 
   createHighlightPainter(): HighlightPainter {
-    throw new PickError('failed', 'Highlights are not drawn on WebGPURenderer.')
+    return new WebGPUHighlightPainter(this.renderer, this.scene)
   }
 
   dispose(): void {
@@ -102,6 +114,15 @@ class WebGPUBackend implements GpuBackend {
 
   private get passes(): PickPasses {
     return (this.madePasses ??= new PickPasses(this.renderer, this.scene, this.watch))
+  }
+
+  /** WebGPU pairs rows from the top, so in a picture of odd height the bottom row has no partner. */
+  private onWholeQuads(pass: WindowPass): WindowPass {
+    const { aim, view, tile } = pass
+    const odd = glOf(this.renderer) ? 0 : this.renderer.domElement.height % 2
+    const paired = toWholeQuads({ ...aim.window, y: aim.window.y + odd })
+    const window = intersect({ ...paired, y: paired.y - odd }, view.visible)
+    return { ...pass, aim: { ...aim, window }, tile: withCells(tile, window.width, window.height) }
   }
 
   /** This renderer sorts by the centre of the geometry, also where the object has a sphere of its own. */

@@ -48,3 +48,8 @@ export function keepsFragments(renderer: WebGPURenderer, material: Material): bo
     name.startsWith('setup') || !!(value as { isNode?: boolean } | null)?.isNode
   return !!stock && !isSubclass && !Object.entries(material).some(isCustom) && hasPlainContext(renderer)
 }
+
+/** Whether the pixels that it covers may depend on `fwidth` and the like. */
+export function mayTakeDerivatives(renderer: WebGPURenderer, material: Material): boolean {
+  return material.alphaHash || material.alphaToCoverage || !keepsFragments(renderer, material)
+}

@@ -1,7 +1,16 @@
 // Every use of the private parts of WebGPURenderer, but for its node builder's, which are in tsl/patchBuilder.ts.
 // test/webgpu/internals.test.ts names any that a release of three moves.
 import type { BatchedMesh, BufferAttribute, BufferGeometry, Camera, DataTexture } from 'three'
-import type { GeometryGroup, InterleavedBuffer, Material, Object3D, RenderTarget, Scene } from 'three'
+import type {
+  GeometryGroup,
+  InterleavedBuffer,
+  Material,
+  Object3D,
+  RenderTarget,
+  Scene,
+  Texture,
+  Vector4,
+} from 'three'
 import type { ClippingGroup, LightsNode, NodeBuilder, WebGPURenderer } from 'three/webgpu'
 import type { Drawn } from '../../scene/drawn.ts'
 import { withFields } from '../../scene/withFields.ts'
@@ -34,6 +43,17 @@ export interface NodeClock {
   deltaTime: number
 }
 
+/** A pass that the renderer draws. */
+interface RenderContext {
+  clippingContext: ClippingContext
+  width: number
+  height: number
+  viewportValue: Vector4
+  depth: boolean
+  textures: Texture[] | null
+  mrt: object | null
+}
+
 interface RenderList {
   renderItems: object[]
   opaque: object[]
@@ -52,7 +72,7 @@ interface Internals {
   _isDeviceLost: boolean
   _opaqueSort: unknown
   _transparentSort: unknown
-  _currentRenderContext: { clippingContext: ClippingContext }
+  _currentRenderContext: RenderContext
   _frameBufferTargets: Map<object, RenderTarget>
   _renderLists: { get(scene: Scene, camera: Camera, lighting: object): RenderList } | null
   _objects: { _renderObjects: Set<RenderObject>; get(...key: unknown[]): RenderObject }
@@ -167,6 +187,31 @@ export interface RenderKey {
   /** From the outermost in. */
   clippingGroups: ClippingGroup[]
   passId: string
+}
+
+export interface OpenPass {
+  width: number
+  height: number
+  /** From the top left. */
+  viewport: Vector4
+  hasDepth: boolean
+  /** How many textures it draws to. */
+  outputs: number
+}
+
+export function openPassOf(renderer: WebGPURenderer): OpenPass {
+  const { width, height, viewportValue, depth, textures } = inside(renderer)._currentRenderContext
+  return { width, height, viewport: viewportValue.clone(), hasDepth: depth, outputs: textures?.length ?? 1 }
+}
+
+/** Has all textures of the open pass blended as the material says. By default three blends only the colour. */
+export function withCommonBlending(renderer: WebGPURenderer, work: () => void): void {
+  withFields(inside(renderer)._currentRenderContext, { mrt: null }, work)
+}
+
+/** The field that turns `alphaToCoverage` off. On lines and points, the public one would have the shaders rebuilt. */
+export function withoutCoverage(material: Material): object {
+  return '_useAlphaToCoverage' in material ? { _useAlphaToCoverage: false } : { alphaToCoverage: false }
 }
 
 const ownRenderObjects = new WeakSet<RenderObject>()

@@ -15,6 +15,8 @@ export interface Variant {
   opaque: boolean
   /** three builds other shaders for such a camera. */
   orthographic: boolean
+  /** Of a highlight: how many textures the picture's target has. */
+  outputs?: number
   /** Given where how much of a fragment shows depends on its colour too. */
   blend?: Blend
   /** The names of the attributes that hold these ids. */
@@ -27,14 +29,18 @@ function itemsOf({ object, items }: Draw): Variant['items'] {
   return items && (isPoints(object) ? 'points' : 'instances')
 }
 
-export function variantOf(draw: Draw, purpose: Purpose, orthographic: boolean): Variant {
+export function variantOf(
+  draw: Draw,
+  purpose: Purpose,
+  target: Pick<Variant, 'orthographic' | 'outputs'>,
+): Variant {
   const { kind, features, instanceIds, material, hitArea } = draw
   return {
     purpose,
     items: itemsOf(draw),
     oneUnit: kind.isOneUnit ?? false,
     opaque: !material.transparent && material.blending === NormalBlending && !material.alphaToCoverage,
-    orthographic,
+    ...target,
     blend: hitArea ? undefined : blendOf(material),
     feature: purpose === 'deep' ? features?.name : undefined,
     instanceId: instanceIds?.name,

@@ -6,7 +6,7 @@ import { HighlightWith, type HighlightProps } from '../components/Highlight.tsx'
 import { PickableSceneWith, type PickableSceneProps as CommonProps } from '../components/PickableScene.tsx'
 import { PickingWith, type PickingProps } from '../components/Picking.tsx'
 import type { SplatTerrainProps } from '../terrain/TerrainElement.tsx'
-import { createRenderer, isSettings, RendererSettings, type RendererOptions } from './renderer.ts'
+import { createRenderer, isSettings, RendererSettings, shadowsFor, type RendererOptions } from './renderer.ts'
 
 export interface PickableSceneProps extends Omit<CommonProps, 'gl'> {
   /** The parameters and settings of its WebGPURenderer, or a renderer, or a function that makes one. Default: none. */
@@ -19,13 +19,23 @@ export function Picking(props: PickingProps): ReactElement {
 }
 
 /** An R3F `<Canvas>` with a WebGPURenderer and picking. Takes the props of both `<Canvas>` and `<Picking>`. */
-export function PickableScene({ gl = {}, children, ...props }: PickableSceneProps): ReactElement {
+export function PickableScene({
+  gl = {},
+  shadows = false,
+  children,
+  ...props
+}: PickableSceneProps): ReactElement {
   const settings = isSettings(gl) ? gl : undefined
   const renderer = settings
     ? (defaults: object) => createRenderer(defaults, settings)
     : (gl as CommonProps['gl'])
   return (
-    <PickableSceneWith {...props} gl={renderer} createBackend={createWebGPUBackend}>
+    <PickableSceneWith
+      {...props}
+      gl={renderer}
+      shadows={shadowsFor(shadows)}
+      createBackend={createWebGPUBackend}
+    >
       {settings && <RendererSettings settings={settings} />}
       {children}
     </PickableSceneWith>

@@ -1,7 +1,7 @@
 import * as THREE from 'three'
 import { expect, test } from 'vitest'
 import { interpolateAttribute, raycastAll, setPickOptions } from 'pickable-scene/core'
-import { cloud, instances, label, named, range } from '../../support/rig.ts'
+import { cloud, instances, label, named, onCentre, range } from '../../support/rig.ts'
 import { merged } from './units.ts'
 
 const MIDDLE = { rect: { x: 40, y: 30, width: 16, height: 12 }, through: true }
@@ -28,7 +28,7 @@ function dots(featureIds) {
   const material = new THREE.PointsMaterial({ size: 6, sizeAttenuation: false })
   const points = cloud(
     'dots',
-    featureIds.map((id) => [0, 0, -id / 10]),
+    featureIds.map((id) => onCentre(-id / 10)),
     material,
   )
   points.geometry.setAttribute('featureId', new THREE.Float32BufferAttribute(featureIds, 1))

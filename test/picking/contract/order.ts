@@ -136,7 +136,7 @@ export function orderContract({ open, onGpu }) {
   test('a handle inside glass comes first, and glass before what it covers', async () => {
     const rig = await open()
     rig.add(
-      box('box', -3),
+      ordered(box('box', -3), -1),
       box('glass', 0, basic({ transparent: true, opacity: 0.3 })),
       box('handle', 0, overlay(), 0.5),
     )

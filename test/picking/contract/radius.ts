@@ -131,7 +131,8 @@ export function radiusContract({ open, backend, onGpu }) {
     parent.scale.set(...scale)
     rig.add(parent)
     const row = await Promise.all(range(14).map((at) => rig.labels({ x: 41 + at, y: 39 })))
-    expect(row.map((labels) => labels.length).join('')).toBe('00111111111100')
+    const expected = backend.hasOnePixelPoints ? '00000000000000' : '00111111111100'
+    expect(row.map((labels) => labels.length).join('')).toBe(expected)
     expect([await rig.labels({ y: 9, radius: 7 }), await rig.labels({ y: 9, radius: 5 })]).toEqual([
       ['line'],
       [],

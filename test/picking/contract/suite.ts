@@ -6,6 +6,8 @@ export interface Backend {
   name: string
   /** What is asked for, and what must answer. */
   engine: 'gpu' | 'cpu'
+  /** Set for a renderer that ignores the size of `Points`. */
+  hasOnePixelPoints?: boolean
   createPicker(options): import('pickable-scene/core').Picker
   /** Ready to draw, with `alpha` and `stencil`. */
   createRenderer(parameters): Promise<THREE.WebGLRenderer>
@@ -50,6 +52,8 @@ export function suiteFor(backend: Backend) {
     const stage = stages.get(key)
     const { renderer, scene, picker } = stage
     stage.camera = camera ??= new THREE.PerspectiveCamera(40, width / height, 0.5, 500).translateZ(10)
+    // WebGPURenderer would ask a camera of another system for a new projection, which a bare one cannot give.
+    if (!camera.updateProjectionMatrix) camera.coordinateSystem = renderer.coordinateSystem
     renderer.setPixelRatio(1)
     renderer.setSize(width, height)
     document.body.append(renderer.domElement)

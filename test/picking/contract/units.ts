@@ -2,7 +2,7 @@ import * as THREE from 'three'
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js'
 import { expect, test } from 'vitest'
 import { expectPicture } from '../../support/picture.ts'
-import { basic, box, cloud, instances, named, quad, range } from '../../support/rig.ts'
+import { basic, box, cloud, instances, named, onCentre, quad, range } from '../../support/rig.ts'
 
 export function merged(ids, Type = Float32Array, name = 'featureId', segments = 1) {
   const parts = ids.map((id, i) => {
@@ -98,7 +98,7 @@ export function unitsContract({ open, materials, onGpu }) {
     rig.add(
       cloud(
         'dots',
-        range(300).map(() => [0, 0, 0]),
+        range(300).map(() => onCentre(0)),
         new THREE.PointsMaterial({ size: 1 }),
       ),
     )
@@ -109,7 +109,7 @@ export function unitsContract({ open, materials, onGpu }) {
     const rig = await open()
     const dots = cloud(
       'dots',
-      range(5).map((i) => [0, 0, -i]),
+      range(5).map((i) => onCentre(-i)),
       new THREE.PointsMaterial({ size: 2 }),
     )
     dots.geometry.setIndex([4, 2, 3, 0]).setDrawRange(1, 2)

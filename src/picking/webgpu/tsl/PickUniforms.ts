@@ -26,6 +26,8 @@ export class PickUniforms {
   readonly coveringOpacity = uniform(0)
   readonly onTop = uniform(0)
   readonly blendColor = uniform(new Vector4())
+  /** Of a highlight. */
+  readonly color = uniform(new Vector4())
   /** Where the draw's items start in `items`. */
   readonly itemsStart = uniform(0, 'uint')
   /** 1 where its instances have been copied together, so that their places are their ordinals. */

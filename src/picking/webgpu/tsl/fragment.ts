@@ -119,6 +119,11 @@ function markOf(id: Uint, { marks, excluded }: PickUniforms): Uint {
   return mark.mul(uint(excluded.greaterThan(uint(0))))
 }
 
+/** For a target with several textures, all blended alike: a clear fragment leaves the others as they are. */
+export function withBlankOutputs(color: Node, outputs: number): Node[] {
+  return Array.from({ length: outputs }, (_, at) => (at === 0 ? color : vec4(0)))
+}
+
 /** Takes the material's colour, and gives what to write to each attachment. */
 export function pickFragment(
   color: Node<'vec4'>,
@@ -127,6 +132,10 @@ export function pickFragment(
   builder: Builder,
 ): Node[] {
   const opacity = judge(color, variant, uniforms)
+  if (variant.purpose === 'highlight') {
+    Discard(uniforms.excluded.greaterThan(uint(0)).and(markOf(pickIds.x, uniforms).notEqual(uint(MARKED))))
+    return withBlankOutputs(uniforms.color, variant.outputs ?? 1)
+  }
   const pixel = ivec2(targetCoordinate()).sub(cellCorner()).toVar()
   if (variant.purpose === 'deep') return describeSample(pixel, variant, uniforms, builder)
 

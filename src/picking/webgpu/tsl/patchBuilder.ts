@@ -70,7 +70,9 @@ export function patchBuilder(nodeBuilder: NodeBuilder, variant: Variant, uniform
   const buildUpdateNodes = builder.buildUpdateNodes.bind(builder)
 
   const overrides = new Map<Node, (builder: Builder) => Node>()
-  overrides.set(screenCoordinate, () => ownScreenCoordinate(uniforms, builder))
+  // A highlight is drawn at the picture's own pixels.
+  const isInCell = variant.purpose !== 'highlight'
+  if (isInCell) overrides.set(screenCoordinate, () => ownScreenCoordinate(uniforms, builder))
   if (variant.items === 'instances') overrides.set(instanceIndex, () => ownInstanceIndex(uniforms, builder))
   // By `pickPass`, a part's material knows that it may skip its shading.
   Object.assign(builder.context, { overrideNodes: overrides, pickPass: true })
@@ -79,7 +81,7 @@ export function patchBuilder(nodeBuilder: NodeBuilder, variant: Variant, uniform
   builder.getOutputType = () => 'vec4'
   builder.addFlow = (stage, own) => {
     const stack = builder.addStack()
-    if (stage === 'fragment') discardDistantQuads(uniforms)
+    if (stage === 'fragment' && isInCell) discardDistantQuads(uniforms)
     stack.nodes.push(...own.nodes)
     if (stage === 'vertex')
       stack.outputNode = pickVertex(own.outputNode as Node<'vec4'>, variant, uniforms, builder)

@@ -124,7 +124,8 @@ export function pickVertex(
 
   // A shift by whole pixels at an unchanged scale leaves derivatives, sized points and fat lines as they are.
   const { xy, z, w } = position
-  const shifted = vec4(xy.mul(toCell.xy).add(offset.mul(w)), z.mul(depthMaps.x).add(w.mul(depthMaps.y)), w)
+  const moved = vec4(xy.mul(toCell.xy).add(offset.mul(w)), z.mul(depthMaps.x).add(w.mul(depthMaps.y)), w)
+  const shifted = variant.purpose === 'highlight' ? position : moved
   if (variant.oneUnit && !variant.items) return shifted
   // An item that is not in the list, or that came after the ids were given out, would take another draw's id.
   return select(ordinal.lessThan(uniforms.ordinals), shifted, vec4(0, 0, 2, 1))
