@@ -6,7 +6,7 @@ import { LineMaterial } from 'three/addons/lines/LineMaterial.js'
 import { expect, test } from 'vitest'
 import { drawEachUnit } from '../support/picture.ts'
 import { basic, box, cloud, createRig, holedTexture, instances } from '../support/rig.ts'
-import { label, named, quad, range, shader } from '../support/rig.ts'
+import { label, named, quad, range, sharedRig, shader } from '../support/rig.ts'
 import { addHighlight, drawnPixels, tinted } from './highlighting.ts'
 import { batch, features, row, skinned } from './highlightScenes.ts'
 
@@ -67,7 +67,7 @@ test.each([
 })
 
 test('it follows a moving instance, and lets go of what is hidden or removed', () => {
-  const rig = createRig()
+  const rig = sharedRig()
   const mesh = rig.add(instances('many', 3, row))
   const highlighter = addHighlight(rig)
   const units = [{ object: mesh, instanceId: 1 }]
@@ -98,7 +98,7 @@ test.each([{}, { reversedDepthBuffer: true }, { logarithmicDepthBuffer: true }])
 )
 
 test('a grouped hit marks its whole owner', () => {
-  const rig = createRig()
+  const rig = sharedRig()
   const door = rig.add(new THREE.Group().add(quad('leaf', 0, basic(), 1), named(quad(''), 'frame', 3, 0, 0)))
   const expected = new Set(drawEachUnit(rig).flatMap(drawnPixels))
   const { hits } = rig.picker.pickSync({ ...rig.centre, groupBy: () => door })

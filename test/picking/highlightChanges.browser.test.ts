@@ -4,7 +4,7 @@ import { expect, test, vi } from 'vitest'
 import { setPickOptions } from 'pickable-scene/core'
 import { drawEachUnit } from '../support/picture.ts'
 import { basic, box, cloud, createRig, holedTexture, instances } from '../support/rig.ts'
-import { named, quad, range, shader } from '../support/rig.ts'
+import { named, quad, range, sharedRig, shader } from '../support/rig.ts'
 import { addHighlight, differing, drawnPixels, reddish, tinted } from './highlighting.ts'
 import { batch, features, row, skinned } from './highlightScenes.ts'
 
@@ -45,7 +45,7 @@ const TABLES = {
 test.each(['points', 'instances'])(
   'it follows the featureId of %s that are sorted, filtered or replaced',
   (kind) => {
-    const rig = createRig()
+    const rig = sharedRig()
     const object = rig.add(TABLES[kind]([6, 7, 8, 9]))
     const highlight = addHighlight(rig, { of: { object, featureId: 8 } })
     expect(markedPlaces(rig)).toEqual([0])
@@ -71,7 +71,7 @@ test.each(['points', 'instances'])(
 )
 
 test('a featureId that points share marks them all, and one that nothing has marks nothing', () => {
-  const rig = createRig()
+  const rig = sharedRig()
   const object = rig.add(TABLES.points([6, 7, 8, 9]))
   object.geometry.attributes.featureId.copyArray([1, 2, 1, 2]).needsUpdate = true
   const highlight = addHighlight(rig, { of: { object, featureId: 2 } })
@@ -87,7 +87,7 @@ test('a featureId that points share marks them all, and one that nothing has mar
 })
 
 test('it stays on an instanceIdAttribute while the app sorts and culls its instances', () => {
-  const rig = createRig()
+  const rig = sharedRig()
   const mesh = instances('culled', 2, () => [0, 0, 0], basic(), new THREE.PlaneGeometry(0.5, 0.5))
   const ids = new THREE.InstancedBufferAttribute(new Uint32Array(2), 1)
   mesh.geometry.setAttribute('row', ids)
@@ -103,7 +103,7 @@ test('it stays on an instanceIdAttribute while the app sorts and culls its insta
 })
 
 test('an Object3D marks all beneath it, also what comes later; so does any iterable of them', () => {
-  const rig = createRig()
+  const rig = sharedRig()
   const at = (x) => named(quad('', 0, basic(), 0.5), '', x)
   const [parent, other] = [at(0).add(at(1)), at(-2)]
   rig.add(parent, other)
@@ -146,7 +146,7 @@ test('it follows materials that are changed, clipped or swapped, and members tha
 })
 
 test('a hit area that no frame has drawn is marked in the first frame', () => {
-  const rig = createRig()
+  const rig = sharedRig()
   const twin = rig.add(instances('twin', 3, row))
   const expected = drawnPixels(drawEachUnit(rig)[2])
   twin.removeFromParent()
@@ -238,7 +238,7 @@ test('where the GPU offers it, flat values come from the first corner for as lon
 })
 
 test('nothing that walks the scene meets a copy, and an override material meets no highlight', () => {
-  const rig = createRig()
+  const rig = sharedRig()
   const object = rig.add(instances('many', 3, row))
   const highlight = addHighlight(rig, { outlineWidth: 2 })
   expect(tinted(rig, highlight, { object, instanceId: 1 })).not.toEqual([])
@@ -250,7 +250,7 @@ test('nothing that walks the scene meets a copy, and an override material meets 
 })
 
 test('a shader that does not link for a highlight is left out, with one warning', () => {
-  const rig = createRig()
+  const rig = sharedRig()
   const broken = rig.add(named(quad('', 0, shader('', '\n#ifdef PICK_PASS\nnonsense;\n#endif\n')), 'odd', -2))
   const sound = rig.add(named(quad('', 0, basic(), 0.5), 'sound', 2))
   const warn = vi.spyOn(console, 'warn').mockImplementation(() => {})

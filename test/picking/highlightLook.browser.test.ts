@@ -2,7 +2,17 @@
 import * as THREE from 'three'
 import { expect, test } from 'vitest'
 import { drawEachUnit } from '../support/picture.ts'
-import { basic, box, createRig, holedTexture, instances, named, quad, range } from '../support/rig.ts'
+import {
+  basic,
+  box,
+  createRig,
+  holedTexture,
+  instances,
+  named,
+  quad,
+  range,
+  sharedRig,
+} from '../support/rig.ts'
 import { addHighlight, around, differing, drawnPixels, reddish, tinted } from './highlighting.ts'
 import { batch, features, row, skinned } from './highlightScenes.ts'
 
@@ -11,7 +21,7 @@ const OUTLINE = { opacity: 0, outlineWidth: 2 }
 const greenAt = (rig, frame, x, y) => frame[4 * (y * rig.width + x) + 1]
 
 test('opacity is that of the tint in the open, and `through` decides on covered parts', () => {
-  const rig = createRig()
+  const rig = sharedRig()
   const white = rig.add(quad('white', 0, basic(), 5), quad('cover', 4, basic(), 1))
   const highlight = addHighlight(rig, { of: white })
   for (const [options, open, covered] of [
@@ -28,7 +38,7 @@ test('opacity is that of the tint in the open, and `through` decides on covered 
 })
 
 test('an outline goes around what the shaders draw, and around several units as one', () => {
-  const rig = createRig()
+  const rig = sharedRig()
   const highlight = addHighlight(rig, OUTLINE)
   const cutOut = quad('cut-out', 0, basic({ map: holedTexture(), alphaTest: 0.5 }), 4)
   for (const [object, units] of [
@@ -126,7 +136,7 @@ test.each([
 })
 
 test('part="face" marks the side of a box that was hit, on a mesh, an instance and a member', () => {
-  const rig = createRig()
+  const rig = sharedRig()
   const geometry = new THREE.BoxGeometry(2, 2, 2, 2, 2, 2)
   const placement = new THREE.Matrix4().makeRotationY(0.6)
   const aside = new THREE.Matrix4().makeTranslation(3, 0, 0)

@@ -1,17 +1,10 @@
 import { onTestFinished } from 'vitest'
-import { createHighlightWith } from '../../src/picking/highlight/createHighlight.ts'
-import { createWebGLBackend } from '../../src/picking/webgl/index.ts'
+import { createHighlight } from 'pickable-scene/core'
 import { range } from '../support/rig.ts'
 
 /** A red highlight in the rig's scene, freed when the test ends. */
 export function addHighlight({ renderer, scene, camera }, options = {}) {
-  const highlight = createHighlightWith(createWebGLBackend, {
-    renderer,
-    scene,
-    camera,
-    color: 'red',
-    ...options,
-  })
+  const highlight = createHighlight({ renderer, scene, camera, color: 'red', ...options })
   onTestFinished(() => highlight.dispose())
   return highlight
 }

@@ -19,8 +19,6 @@ import { drawStandIn, groupsOf, place, type StandIn } from './StandIn.ts'
 import type { StockShaders } from './stockShaders.ts'
 import { compileWithHooks, withHooks } from './withHooks.ts'
 
-export type { StandIn }
-
 /** What it takes to draw through a camera. */
 export type Eye = Pick<
   View,
