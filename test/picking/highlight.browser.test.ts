@@ -1,21 +1,13 @@
 // A highlight must tint the pixels that its unit draws, covered or not, and no others.
 import * as THREE from 'three'
-import { Line2 } from 'three/addons/lines/Line2.js'
-import { LineGeometry } from 'three/addons/lines/LineGeometry.js'
-import { LineMaterial } from 'three/addons/lines/LineMaterial.js'
 import { expect, test } from 'vitest'
 import { drawEachUnit } from '../support/picture.ts'
 import { basic, box, cloud, createRig, holedTexture, instances } from '../support/rig.ts'
 import { label, named, quad, range, sharedRig, shader } from '../support/rig.ts'
 import { addHighlight, drawnPixels, tinted } from './highlighting.ts'
-import { batch, features, row, skinned } from './highlightScenes.ts'
+import { batch, fatLine, features, row, skinned } from './highlightScenes.ts'
 
 const EVERYWHERE = { rect: { x: 0, y: 0, width: 96, height: 72 }, through: true }
-
-function fatLine() {
-  const geometry = new LineGeometry().setPositions([-3, -2, 0, 0, 2, 0, 3, -2, 0])
-  return named(new Line2(geometry, new LineMaterial({ linewidth: 9 })), 'fat')
-}
 
 test.each([
   ['a mesh', () => box('box'), 1],

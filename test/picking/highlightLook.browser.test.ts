@@ -14,7 +14,7 @@ import {
   sharedRig,
 } from '../support/rig.ts'
 import { addHighlight, around, differing, drawnPixels, reddish, tinted } from './highlighting.ts'
-import { batch, features, row, skinned } from './highlightScenes.ts'
+import { batch, fatLine, features, row, skinned } from './highlightScenes.ts'
 
 const OUTLINE = { opacity: 0, outlineWidth: 2 }
 
@@ -91,6 +91,22 @@ test('it keeps its width in CSS pixels at any pixel ratio, and in a target of an
   const bytes = new Uint8Array(4 * target.width)
   renderer.readRenderTargetPixels(target, 0, rig.height, target.width, 1, bytes)
   expect(redInRow(bytes)).toHaveLength(2 * 4 * 2)
+})
+
+test('a fat line is tinted at its own width in a target of another size than the canvas', () => {
+  const rig = createRig()
+  const target = new THREE.WebGLRenderTarget(96, 144)
+  const read = () => {
+    const bytes = new Uint8Array(4 * 96 * 144)
+    rig.render()
+    rig.renderer.readRenderTargetPixels(target, 0, 0, 96, 144, bytes)
+    return bytes
+  }
+  rig.renderer.setRenderTarget(target)
+  const line = rig.add(fatLine())
+  const drawn = differing(new Uint8Array(4 * 96 * 144), read())
+  addHighlight(rig, { of: line })
+  expect(reddish(read())).toEqual(drawn)
 })
 
 test('it stays within a viewport and a scissor, which are as they were afterwards', () => {

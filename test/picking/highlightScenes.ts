@@ -1,4 +1,7 @@
 import * as THREE from 'three'
+import { Line2 } from 'three/addons/lines/Line2.js'
+import { LineGeometry } from 'three/addons/lines/LineGeometry.js'
+import { LineMaterial } from 'three/addons/lines/LineMaterial.js'
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js'
 import { basic, named, range } from '../support/rig.ts'
 
@@ -32,4 +35,9 @@ export function skinned() {
   mesh.add(bone).bind(new THREE.Skeleton([bone]))
   bone.position.x = 2
   return mesh
+}
+
+export function fatLine() {
+  const geometry = new LineGeometry().setPositions([-3, -2, 0, 0, 2, 0, 3, -2, 0])
+  return named(new Line2(geometry, new LineMaterial({ linewidth: 9 })), 'fat')
 }

@@ -6,7 +6,7 @@ export interface FrameListener {
   /** Returns objects that are to join the render, or undefined to stay out of it. */
   beforeFrame(camera: Camera): Object3D[] | undefined
   /** Comes after all else that the render draws. */
-  paint(renderer: object, camera: Camera): void
+  paint(renderer: object, scene: Object3D, camera: Camera): void
 }
 
 /** A LOD is the one object whose code every renderer calls while it lists the scene, before it uploads or draws. */
@@ -35,7 +35,7 @@ export class FrameHook {
 
   constructor(listener: FrameListener) {
     const { brush, guests } = this
-    brush.onBeforeRender = (renderer, _scene, camera) => listener.paint(renderer, camera)
+    brush.onBeforeRender = (renderer, scene, camera) => listener.paint(renderer, scene, camera)
 
     const none: Object3D[] = []
     const lent = [createListener(() => (this.object.children = none)), guests, createLastGroup().add(brush)]

@@ -32,8 +32,8 @@ export class Highlighter {
     this.scene = scene
     this.sight = new Sight(scene, readLook({}))
     this.hook = new FrameHook({
-      beforeFrame: (camera) => this.beforeFrame(camera),
-      paint: (drawing, camera) => drawing === renderer && this.gpu?.painter.paint(this.sight.through(camera)),
+      beforeFrame: this.beforeFrame.bind(this),
+      paint: this.paint.bind(this),
     })
   }
 
@@ -85,6 +85,12 @@ export class Highlighter {
     if (!painter || this.marks.length === 0 || (this.scene as Scene).overrideMaterial) return undefined
     if (!this.sources || this.sources.haveChanged()) this.markAnew(painter)
     return painter.beforeFrame(this.sight.through(camera))
+  }
+
+  private paint(renderer: object, scene: Object3D, camera: Camera): void {
+    if (renderer !== this.renderer || (scene as Scene).overrideMaterial) return
+    this.sight.scene = scene
+    this.gpu?.painter.paint(this.sight.through(camera))
   }
 
   private markAnew(painter: HighlightPainter): void {

@@ -9,7 +9,8 @@ const viewProjection = /* @__PURE__ */ new Matrix4()
 export class Sight implements HighlightFrame {
   camera = new Camera()
   look: HighlightLook
-  private readonly scene: Object3D
+  /** What the renderer was last given. In a portal, that is more than the highlight's own scene. */
+  scene: Object3D
   private readonly frustum = new Frustum()
 
   constructor(scene: Object3D, look: HighlightLook) {

@@ -17,7 +17,7 @@ interface Watched {
 }
 
 /**
- * All that a highlight's draws were worked out from. It is read again for each frame, so it allocates nothing, and
+ * All that a highlight's draws were worked out from. It is read again for each frame, so it makes no arrays, and
  * reads little of an object that is marked whole.
  */
 export class Sources {
@@ -36,15 +36,16 @@ export class Sources {
 
   /** Since the last call. */
   haveChanged(): boolean {
-    for (const root of this.roots) this.readTree(root)
-    for (const watched of this.watched) this.readDrawer(watched)
+    const { roots, watched } = this
+    for (let at = 0; at < roots.length; at++) this.readTree(roots[at])
+    for (let at = 0; at < watched.length; at++) this.readDrawer(watched[at])
     return this.record.finish()
   }
 
   private readTree({ children }: Object3D): void {
-    for (const child of children) {
-      this.record.add(child)
-      this.readTree(child)
+    for (let at = 0; at < children.length; at++) {
+      this.record.add(children[at])
+      this.readTree(children[at])
     }
   }
 

@@ -1,13 +1,12 @@
 import type { GeometryGroup, Matrix4, Object3D, WebGLRenderer } from 'three'
 import type { Draw } from '../candidates/Draw.ts'
-import { callHooks, hasHooks, type Cleared } from './renderHooks.ts'
-import type { Eye } from './Stage.ts'
+import { callHooks, hasHooks, type Cleared, type HookView } from './renderHooks.ts'
 
 export interface HookedDraw {
   renderer: WebGLRenderer
   /** The user's scene. */
   root: Object3D
-  eye: Eye
+  eye: HookView
   draw: Draw
   group: GeometryGroup | null
   /** Gets what each hook asked to clear. Default: nothing is cleared. */

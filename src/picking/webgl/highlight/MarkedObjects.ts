@@ -1,4 +1,4 @@
-import { Matrix4, Vector4 } from 'three'
+import { Vector4, type Matrix4 } from 'three'
 import type {
   Camera,
   Color,
@@ -21,7 +21,6 @@ import { Casting } from '../Casting.ts'
 import { linkFault } from '../linking.ts'
 import { setBlend } from '../pickUniforms.ts'
 import { hasHooks } from '../renderHooks.ts'
-import type { Eye } from '../Stage.ts'
 import { drawStandIn, groupsOf, NO_GROUP, place, type StandIn } from '../StandIn.ts'
 import type { StockShaders } from '../stockShaders.ts'
 import { withHooks } from '../withHooks.ts'
@@ -34,6 +33,8 @@ interface Entry {
   range: MarkedDraw
   groups: readonly (GeometryGroup | null)[]
   hasHooks: boolean
+  /** Whether its material alone decides its uniforms. */
+  isLikeOthers: boolean
   mayBeSolid: boolean
   /** What may be solid gets one only once its material is not. */
   standIn: StandIn | undefined
@@ -55,7 +56,10 @@ const THROW_ON_SHADER_ERROR = {
   },
 }
 
-/** Draws the marked pixels of each marked object, from within the render of the user's scene. */
+/**
+ * Draws the marked pixels of each marked object, from within the render of the user's scene. Its loops go by index,
+ * since `for…of` leaves garbage for each object in each frame until the engine has optimised it.
+ */
 export class MarkedObjects {
   private readonly renderer: WebGLRenderer
   private readonly scene: Object3D
@@ -69,9 +73,12 @@ export class MarkedObjects {
   private marks: DataTexture | undefined
   private camera!: Camera
   private viewport = new Vector4()
+  private readonly canvasViewport = new Vector4()
   /** What is being drawn: a coat of the tint, or else the silhouette. */
   private coat: Coat | undefined
   private isColorNew = false
+  /** The material of the last draw, if the next may use it as it stands. */
+  private stillSetUp: StandIn['material'] | undefined
 
   constructor(renderer: WebGLRenderer, scene: Object3D, shaders: StockShaders) {
     this.renderer = renderer
@@ -89,12 +96,14 @@ export class MarkedObjects {
     casting.uniforms.pickFound.value = this.marks = marksTexture(marks)
     this.entries = ranges.map((range) => {
       const maybe = mayBeSolid(range)
+      const isHooked = !maybe && hasHooks(range.draw)
       return {
         range,
         groups: groupsOf(range.draw),
-        hasHooks: !maybe && hasHooks(range.draw),
+        hasHooks: isHooked,
+        isLikeOthers: range.isWhole && !isHooked && !range.draw.hitArea,
         mayBeSolid: maybe,
-        standIn: maybe ? undefined : castForHighlight(casting, range),
+        standIn: maybe ? undefined : this.cast(range),
         way: 'not at all',
       }
     })
@@ -121,7 +130,8 @@ export class MarkedObjects {
     this.shaders.refresh()
     let isAnyShown = false
     let lastSolid: Material | undefined
-    for (const entry of this.entries) {
+    for (let at = 0; at < this.entries.length; at++) {
+      const entry = this.entries[at]
       const { range } = entry
       const { object, material } = range.draw
       if (!frame.isShown(range.draw)) {
@@ -135,7 +145,7 @@ export class MarkedObjects {
         object.modelViewMatrix.multiplyMatrices(camera.matrixWorldInverse, object.matrixWorld)
       } else {
         entry.way = 'by stand-in'
-        entry.standIn ??= castForHighlight(this.casting, range)
+        entry.standIn ??= this.cast(range)
       }
     }
     return isAnyShown
@@ -163,13 +173,23 @@ export class MarkedObjects {
     for (const resource of [this.casting, this.solids, this.marks]) resource?.dispose()
   }
 
+  private cast(range: MarkedDraw): StandIn {
+    const { draw } = range
+    const standIn = castForHighlight(this.casting, range)
+    // An object that the frame draws as it is needs no overlay, which three reads far more slowly.
+    const isAsDrawn = !draw.items && !draw.hitArea
+    return isAsDrawn ? { ...standIn, object: draw.object } : standIn
+  }
+
   private readonly drawAll = (): void => {
     const { renderer, camera } = this
     const scene = this.scene as Scene
     this.isColorNew = true
+    this.stillSetUp = undefined
     let source: Material | undefined
     let solid!: Material
-    for (const entry of this.entries) {
+    for (let at = 0; at < this.entries.length; at++) {
+      const entry = this.entries[at]
       if (entry.way === 'by stand-in') this.tryStandIn(entry, entry.standIn as StandIn)
       if (entry.way !== 'solid') {
         source = undefined
@@ -178,8 +198,8 @@ export class MarkedObjects {
       const { object, geometry, material } = entry.range.draw
       if (material !== source) solid = this.setUpSolid(entry.range)
       source = material
-      for (const group of entry.groups)
-        renderer.renderBufferDirect(camera, scene, geometry, solid, object, group ?? NO_GROUP)
+      for (let group = 0; group < entry.groups.length; group++)
+        renderer.renderBufferDirect(camera, scene, geometry, solid, object, entry.groups[group] ?? NO_GROUP)
     }
   }
 
@@ -188,6 +208,7 @@ export class MarkedObjects {
     this.setState(solid, range)
     solid.uniformsNeedUpdate = this.isColorNew
     this.isColorNew = false
+    this.stillSetUp = undefined
     return solid
   }
 
@@ -225,7 +246,8 @@ export class MarkedObjects {
   }
 
   private drawGroups(entry: Entry, standIn: StandIn): void {
-    for (const group of entry.groups) {
+    for (let at = 0; at < entry.groups.length; at++) {
+      const group = entry.groups[at]
       if (entry.hasHooks) this.drawHooked(entry, standIn, group)
       else this.drawGroup(entry, standIn, group, standIn.draw.matrixWorld)
     }
@@ -234,7 +256,8 @@ export class MarkedObjects {
   private drawHooked(entry: Entry, standIn: StandIn, group: GeometryGroup | null): void {
     const { renderer, scene, camera } = this
     const { draw, material } = standIn
-    const eye = hookEye(camera, this.viewport, renderer.getPixelRatio())
+    const canvasViewport = renderer.getViewport(this.canvasViewport)
+    const eye = { camera, viewport: this.viewport, pixelRatio: renderer.getPixelRatio(), canvasViewport }
     const compileHook: unknown = Reflect.get(draw.material, 'onBeforeCompile')
     withHooks({ renderer, root: scene, eye, draw, group }, (matrixWorld) => {
       if (draw.material.onBeforeCompile !== compileHook) material.rekey()
@@ -242,12 +265,14 @@ export class MarkedObjects {
     })
   }
 
-  private drawGroup(
-    { range }: Entry,
-    standIn: StandIn,
-    group: GeometryGroup | null,
-    matrixWorld: Matrix4,
-  ): void {
+  private drawGroup(entry: Entry, standIn: StandIn, group: GeometryGroup | null, matrixWorld: Matrix4): void {
+    if (standIn.material !== this.stillSetUp || !entry.isLikeOthers) this.setUpStandIn(entry.range, standIn)
+    this.stillSetUp = entry.isLikeOthers ? standIn.material : undefined
+    place(standIn, this.camera, matrixWorld)
+    drawStandIn(this.renderer, this.scene, this.camera, standIn, group)
+  }
+
+  private setUpStandIn(range: MarkedDraw, standIn: StandIn): void {
     const { uniforms } = this.casting
     const { draw, first, perItem, isWhole } = range
     standIn.material.refresh()
@@ -256,8 +281,6 @@ export class MarkedObjects {
     uniforms.pickOrdinals.value = isWhole ? ALL_ORDINALS : draw.count
     uniforms.pickLimits.value.set(leastStrength(draw), NEVER, 0, 0)
     setBlend(uniforms, standIn)
-    place(standIn, this.camera, matrixWorld)
-    drawStandIn(this.renderer, this.scene, this.camera, standIn, group)
   }
 
   private warnOnce({ draw: { material, namer } }: StandIn, fault: string): void {
@@ -266,19 +289,5 @@ export class MarkedObjects {
     // What does not link for the picture either is not drawn, and three has said so.
     if (typeof linkFault(this.renderer, material) !== 'string')
       console.warn(`pickable-scene: ${nameOf(namer.object)} is not highlighted: ${fault}`)
-  }
-}
-
-/** Of an eye, render hooks see only the camera, the viewport and the pixel ratio. */
-function hookEye(camera: Camera, { x, y, width, height }: Vector4, pixelRatio: number): Eye {
-  const viewport = { x, y, width, height }
-  return {
-    camera,
-    frozen: camera,
-    viewport,
-    pixelRatio,
-    unprojection: new Matrix4(),
-    logDepth: false,
-    depthRange: [1, 1],
   }
 }
