@@ -1,6 +1,7 @@
 // A terrain as it stands, edits and all, in the form that `createTerrain` takes.
 import { cropGeoreference } from './geo/Georeference.ts'
 import { readHeights } from './ground/Ground.ts'
+import type { BiomeMap, PaintMap } from './ground/idGrids.ts'
 import { wholeOf, type TerrainRectangle } from './ground/rectangle.ts'
 import type { Heightmap } from './heightmap/Heightmap.ts'
 import type { TerrainOptions } from './options.ts'
@@ -22,8 +23,15 @@ export function heightmapOf(
   }
 }
 
+/** Options whose grids are typed arrays of their own. */
+interface CopiedOptions extends TerrainOptions {
+  heightmap: Heightmap & { data: Float32Array; buried?: Float32Array }
+  biomeMap?: BiomeMap & { data: Uint16Array }
+  paint?: PaintMap & { data: Uint8Array }
+}
+
 /** Options that make the same terrain, bit for bit. The grids are copies; the database is the terrain's own. */
-export function optionsOf(state: TerrainState): TerrainOptions {
+export function optionsOf(state: TerrainState): CopiedOptions {
   const { field, biomes, paint } = state.ground.grids
   const { database, options, palette } = state.model
   const { width, height } = field
