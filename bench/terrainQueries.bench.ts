@@ -1,4 +1,4 @@
-import { createTerrain } from 'pickable-scene/core'
+import { createTerrain, scatter } from 'pickable-scene/core'
 import { Mesh, Raycaster, Vector3, type Object3D } from 'three'
 import { MeshBVH, SAH, acceleratedRaycast } from 'three-mesh-bvh'
 import { findBorders } from '../src/terrain/rules/borders.ts'
@@ -73,6 +73,18 @@ const benchmark: Benchmark = async (report) => {
   ])
   if (Math.abs(sum) > 1e-3) throw new Error('heightAt() and sample() disagree.')
   report({ name: 'heightAt()', ours, unit: 'µs', peer: { name: 'sample()', value }, goal: { speedup: 10 } })
+
+  const [few, many] = [1.22, 0.385].map((spacing) => {
+    const [ms] = timeInTurns([() => scatter(terrain, { spacing })], 3, 1)
+    return (1000 * ms) / scatter(terrain, { spacing }).length
+  })
+  report({
+    name: 'scatter(), each of a million points',
+    ours: many,
+    unit: 'µs',
+    peer: { name: 'each of 100,000', value: few },
+    goal: { cost: 1.5 },
+  })
 }
 
 export default benchmark
