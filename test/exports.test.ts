@@ -16,11 +16,14 @@ const CORE = [
   'snap',
   'interpolateAttribute',
   'loadHeightmap',
+  'loadTerrain',
   'markMoved',
   'PickError',
   'raycastAll',
   'raycastAny',
   'raycastNearest',
+  'saveTerrain',
+  'scatter',
   'setPickOptions',
   'TerrainError',
   'TextureDatabase',
@@ -34,6 +37,7 @@ const REACT = [
   'PickMenu',
   'PickProvider',
   'PickTooltip',
+  'Scatter',
   'SplatTerrain',
   'useDeepPick',
   'useHoverPick',
@@ -43,6 +47,7 @@ const REACT = [
   'useSelection',
   'useSnap',
   'useSurfaceDrag',
+  'useTerrainBrush',
 ]
 
 test('pickable-scene/core exports these names', () => {
@@ -67,6 +72,7 @@ test('what needs a back end has its own there, and all else is shared', () => {
     'PickableScene',
     'Picking',
     'SplatTerrain',
+    'createHighlight',
     'createPicker',
     'createTerrain',
   ])

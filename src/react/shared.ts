@@ -15,5 +15,8 @@ export { useSelection, type SelectionOptions, type UnitSelection } from './hooks
 export { useSnap, type UseSnapOptions } from './hooks/useSnap.ts'
 export { useSurfaceDrag, type SurfaceDrag } from './hooks/useSurfaceDrag.ts'
 export type { PickEvent } from './meshEvents/PickEvent.ts'
+export type { BrushHistory } from './terrain/brush/useStrokeHistory.ts'
+export { useTerrainBrush } from './terrain/brush/useTerrainBrush.ts'
+export { Scatter, type ScatterProps } from './terrain/Scatter.tsx'
 export type { Selectable } from './tools/selectable.ts'
 export type { SurfaceDragOptions, SurfaceDragState } from './tools/surfaceDrag.ts'

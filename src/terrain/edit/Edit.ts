@@ -9,6 +9,9 @@ export interface TerrainEdit {
   redo(this: void): void
 }
 
+/** What an edit gives that changed nothing. */
+export const NO_EDIT: TerrainEdit = { undo() {}, redo() {} }
+
 /** The samples that an edit, or its undo or redo, changed. */
 export interface TerrainChange extends TerrainRectangle {
   /** Holes are part of the heights. */
@@ -66,7 +69,7 @@ export function applyEdit(
 ): TerrainEdit {
   const areas = planned.map(changedBy)
   const patches = planned.filter((_, i) => areas[i])
-  if (patches.length === 0) return { undo() {}, redo() {} }
+  if (patches.length === 0) return NO_EDIT
   const layer = layerOf(patches[0].channel)
   const change = { layer, ...areas.filter((area) => area !== undefined).reduce(union) }
   const generation = ground.generations[layer]
@@ -94,4 +97,26 @@ export function applyEdit(
 
   write(patches.map((patch) => patch.after))
   return { undo: () => step('undo'), redo: () => step('redo') }
+}
+
+/** All or nothing: if one edit is blocked, those before it are put back. */
+function replayAll(edits: TerrainEdit[], action: keyof TerrainEdit, opposite: keyof TerrainEdit): void {
+  const done: TerrainEdit[] = []
+  try {
+    for (const edit of edits) {
+      edit[action]()
+      done.push(edit)
+    }
+  } catch (error) {
+    for (const edit of done.toReversed()) edit[opposite]()
+    throw error
+  }
+}
+
+/** One edit for several, given in the order in which they were made. */
+export function joinEdits(edits: TerrainEdit[]): TerrainEdit {
+  return {
+    undo: () => replayAll(edits.toReversed(), 'undo', 'redo'),
+    redo: () => replayAll(edits, 'redo', 'undo'),
+  }
 }
