@@ -2,7 +2,7 @@ import { DoubleSide, Mesh, MeshBasicMaterial, RingGeometry, type Vector3 } from 
 import { lidAt } from '../../../terrain/edit/aimAtGround.ts'
 import type { Terrain } from '../../../terrain/Terrain.ts'
 import { TerrainObject } from '../../../terrain/TerrainObject.ts'
-import { setPickOptions } from '../../../units/pickOptions.ts'
+import { storePickOptions } from '../../../units/pickOptions.ts'
 
 /** The ring's inner radius, as a share of the brush's. */
 const INNER_RADIUS = 0.94
@@ -27,7 +27,7 @@ export class BrushRing {
 
   constructor() {
     Object.assign(this.#mesh, { name: 'brush ring', frustumCulled: false, renderOrder: 1, raycast() {} })
-    setPickOptions(this.#mesh, { disabled: true })
+    storePickOptions(this.#mesh, { disabled: true })
   }
 
   show(terrain: Terrain, centre: Vector3, radius: number): void {
