@@ -1,6 +1,7 @@
-import { MathUtils, type Triangle, type Vector3 } from 'three'
+import { MathUtils, type Vector3 } from 'three'
 import { check } from '../../units/PickError.ts'
 import { Welder } from './Welder.ts'
+import { withRoom } from './withRoom.ts'
 
 /** Added to a crease angle, in radians, so that rounding makes no crease of a flat face or of that very angle. */
 const ANGLE_ROUNDING = 1e-4
@@ -13,15 +14,6 @@ export function readCreaseAngle(creaseAngle: number): number {
   return Math.cos(Math.min(creaseAngle * MathUtils.DEG2RAD + ANGLE_ROUNDING, Math.PI))
 }
 
-/** Returns false for a triangle that is no wider than `rounding`, whose normal would be noise. */
-export function findNormal({ a, b, c }: Triangle, rounding: number, normal: Vector3): boolean {
-  const [ux, uy, uz, vx, vy, vz] = [b.x - a.x, b.y - a.y, b.z - a.z, c.x - a.x, c.y - a.y, c.z - a.z]
-  const twiceArea = normal.set(uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx).length()
-  const longest = Math.max(a.distanceToSquared(b), b.distanceToSquared(c), c.distanceToSquared(a))
-  normal.divideScalar(twiceArea)
-  return twiceArea > (rounding / 4) * Math.sqrt(longest)
-}
-
 /**
  * Some part of a surface, and how it hangs together. A _facet_ is a triangle, or a convex piece of one. Its _sides_
  * run round it from point to point, and sides with the same two points lie along one edge. All three are numbered
@@ -29,40 +21,54 @@ export function findNormal({ a, b, c }: Triangle, rounding: number, normal: Vect
  */
 export class Facets {
   readonly points: Welder
+  count = 0
+  sideCount = 0
   /** By facet: the triangle that it comes from. */
-  readonly elements: number[] = []
+  elements: Int32Array
   /** By facet, and one more: its sides run up to the next one's first. */
-  readonly firstSide: number[] = [0]
+  firstSide: Int32Array
   /** By side. */
-  readonly from: number[] = []
-  readonly to: number[] = []
-  readonly facetOf: number[] = []
-  private readonly normals: number[] = []
-  private readonly features: number[] = []
+  from: Int32Array
+  to: Int32Array
+  facetOf: Int32Array
+  private normals: Float64Array
+  private features: Float64Array
   /** Each side is listed under its later point, which keeps the list at the hub of a fan short. */
-  private readonly latestSide: number[] = []
-  private readonly earlierSide: number[] = []
+  private latestSide: Int32Array
+  private earlierSide: Int32Array
 
-  constructor(rounding: number) {
-    this.points = new Welder(rounding)
-  }
-
-  get count(): number {
-    return this.elements.length
+  /** It makes room for so many `expected` triangles at once, and grows beyond that. */
+  constructor(rounding: number, expected = 1) {
+    this.points = new Welder(rounding, expected)
+    this.elements = new Int32Array(expected)
+    this.firstSide = new Int32Array(expected + 1)
+    this.normals = new Float64Array(3 * expected)
+    this.features = new Float64Array(expected)
+    this.from = new Int32Array(3 * expected)
+    this.to = new Int32Array(3 * expected)
+    this.facetOf = new Int32Array(3 * expected)
+    this.earlierSide = new Int32Array(3 * expected)
+    this.latestSide = new Int32Array(3 * expected)
   }
 
   add(corners: readonly Vector3[], normal: Vector3, element: number, feature: number): void {
-    const { points } = this
+    const { points, count: facet } = this
+    if (facet === this.elements.length || this.sideCount + corners.length > this.from.length)
+      this.grow(corners.length)
+    this.latestSide = withRoom(this.latestSide, points.count + corners.length)
+    for (let fresh = points.count; fresh < points.count + corners.length; fresh++)
+      this.latestSide[fresh] = NONE
     const first = points.numberOf(corners[0])
     for (let at = 1, from = first; at <= corners.length; at++) {
       const to = at < corners.length ? points.numberOf(corners[at]) : first
       if (to !== from) this.addSide(from, to)
       from = to
     }
-    this.firstSide.push(this.from.length)
-    this.normals.push(normal.x, normal.y, normal.z)
-    this.features.push(feature)
-    this.elements.push(element)
+    this.firstSide[facet + 1] = this.sideCount
+    normal.toArray(this.normals, 3 * facet)
+    this.features[facet] = feature
+    this.elements[facet] = element
+    this.count++
   }
 
   readNormal(facet: number, target: Vector3): Vector3 {
@@ -92,15 +98,26 @@ export class Facets {
     return MathUtils.clamp(this.from[side] === this.to[other] ? cosine : -cosine, -1, 1)
   }
 
+  private grow(moreSides: number): void {
+    const [facets, sides] = [this.count + 1, this.sideCount + moreSides]
+    this.elements = withRoom(this.elements, facets)
+    this.firstSide = withRoom(this.firstSide, this.elements.length + 1)
+    this.normals = withRoom(this.normals, 3 * facets)
+    this.features = withRoom(this.features, facets)
+    this.from = withRoom(this.from, sides)
+    this.to = withRoom(this.to, sides)
+    this.facetOf = withRoom(this.facetOf, sides)
+    this.earlierSide = withRoom(this.earlierSide, sides)
+  }
+
   private addSide(from: number, to: number): void {
-    const { latestSide } = this
-    while (latestSide.length < this.points.count) latestSide.push(NONE)
+    const side = this.sideCount++
     const later = Math.max(from, to)
-    this.earlierSide.push(latestSide[later])
-    latestSide[later] = this.from.length
-    this.from.push(from)
-    this.to.push(to)
-    this.facetOf.push(this.count)
+    this.earlierSide[side] = this.latestSide[later]
+    this.latestSide[later] = side
+    this.from[side] = from
+    this.to[side] = to
+    this.facetOf[side] = this.count
   }
 
   private findAlong(side: number, start: number): number {

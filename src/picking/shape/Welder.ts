@@ -1,4 +1,5 @@
-import type { Vector3 } from 'three'
+import { MathUtils, type Vector3 } from 'three'
+import { withRoom } from './withRoom.ts'
 
 /** A cell is this many tolerances wide, so that few positions lie near enough to a wall to look beyond it. */
 const CELL_WIDTH = 64
@@ -8,14 +9,18 @@ const NONE = -1
 export class Welder {
   count = 0
   /** x, y and z of each number. */
-  readonly coordinates: number[] = []
+  private coordinates: Float64Array
   private readonly tolerance: number
   private readonly cellsPerUnit: number
   /** A hash table of cells: each bucket's latest number and, for each number, the one before it there. */
-  private buckets: number[] = Array<number>(32).fill(NONE)
-  private readonly earlier: number[] = []
+  private buckets: Int32Array
+  private earlier: Int32Array
 
-  constructor(tolerance: number) {
+  /** It makes room for so many `expected` positions at once, and grows beyond that. */
+  constructor(tolerance: number, expected = 1) {
+    this.coordinates = new Float64Array(3 * expected)
+    this.earlier = new Int32Array(expected)
+    this.buckets = new Int32Array(MathUtils.ceilPowerOfTwo(2 * expected + 2)).fill(NONE)
     this.tolerance = tolerance
     this.cellsPerUnit = 1 / (CELL_WIDTH * tolerance)
   }
@@ -23,9 +28,11 @@ export class Welder {
   numberOf(position: Vector3): number {
     const known = this.find(position)
     if (known !== NONE) return known
-    this.coordinates.push(position.x, position.y, position.z)
+    this.coordinates = withRoom(this.coordinates, 3 * this.count + 3)
+    this.earlier = withRoom(this.earlier, this.count + 1)
+    position.toArray(this.coordinates, 3 * this.count)
     if (this.count * 2 > this.buckets.length) {
-      this.buckets = Array<number>(this.buckets.length * 4).fill(NONE)
+      this.buckets = new Int32Array(this.buckets.length * 4).fill(NONE)
       for (let number = 0; number < this.count; number++) this.file(number)
     }
     this.file(this.count)
@@ -36,7 +43,8 @@ export class Welder {
     return target.fromArray(this.coordinates, number * 3)
   }
 
-  private find({ x, y, z }: Vector3): number {
+  /** -1 for a position that has no number yet. */
+  find({ x, y, z }: Vector3): number {
     const { tolerance, coordinates } = this
     for (let i = this.cellOf(x - tolerance), lastI = this.cellOf(x + tolerance); i <= lastI; i++) {
       for (let j = this.cellOf(y - tolerance), lastJ = this.cellOf(y + tolerance); j <= lastJ; j++) {

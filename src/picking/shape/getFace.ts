@@ -1,12 +1,13 @@
-import { Box3, Triangle, Vector3, type Intersection } from 'three'
+import { Box3, Vector3, type Intersection } from 'three'
 import { isDrawn } from '../../scene/drawn.ts'
 import { kindOf } from '../../scene/kinds/kindOf.ts'
 import { UnitNamer } from '../../scene/UnitNamer.ts'
 import { Planes } from '../../spatial/Planes.ts'
 import type { RayHit } from '../../units/hit.ts'
 import { check } from '../../units/PickError.ts'
-import { Facets, findNormal, readCreaseAngle } from './Facets.ts'
+import { Facets, readCreaseAngle } from './Facets.ts'
 import { hasKnownShape, ItemShape } from './ItemShape.ts'
+import { TriangleReader } from './TriangleReader.ts'
 
 export interface FaceOptions {
   /** Degrees. Neighbouring triangles that bend by no more than this are of one face. Default 1. */
@@ -44,16 +45,15 @@ class Patch {
   /** For each facet of the patch: 1 if it is wound as the first one is, and -1 if not. */
   readonly windings = new Map<number, number>()
   private readonly shape: ItemShape
-  private readonly rounding: number
   private readonly isRead: Uint8Array
   private readonly box = new Box3()
-  private readonly triangle = new Triangle()
+  private readonly reader: TriangleReader
   private readonly scratch = new Vector3()
 
-  constructor(shape: ItemShape) {
+  constructor(shape: ItemShape, reader: TriangleReader) {
     this.shape = shape
-    this.rounding = shape.measureRounding()
-    this.facets = new Facets(this.rounding)
+    this.reader = reader
+    this.facets = new Facets(reader.rounding)
     this.isRead = new Uint8Array(Math.ceil(shape.end / 3))
   }
 
@@ -64,24 +64,15 @@ class Patch {
     for (let rim = [0]; rim.length > 0; rim = this.spreadInBox(rim, leastCosine)) this.readAround(rim)
   }
 
-  triangleAt(element: number): Triangle {
-    const { shape, triangle } = this
-    shape.readCorner(element, 0, triangle.a)
-    shape.readCorner(element, 1, triangle.b)
-    shape.readCorner(element, 2, triangle.c)
-    return triangle
-  }
-
   private read(element: number): void {
-    const { shape, scratch: normal } = this
+    const { shape, reader } = this
     const face = Math.floor(element / 3)
     if (this.isRead[face]) return
     this.isRead[face] = 1
     const { material } = shape.object
     if (Array.isArray(material) && !shape.materialAt(element, material)?.visible) return
-    const triangle = this.triangleAt(element)
-    if (findNormal(triangle, this.rounding, normal))
-      this.facets.add([triangle.a, triangle.b, triangle.c], normal, element, shape.featureAt(element))
+    const corners = reader.read(element)
+    if (corners) this.facets.add(corners, reader.normal, element, shape.featureAt(element))
   }
 
   private readAround(rim: number[]): void {
@@ -91,7 +82,7 @@ class Patch {
         box.expandByPoint(facets.points.read(facets.from[side], scratch))
     }
     box.expandByVector(box.getSize(scratch))
-    const volume = volumeOf(box.clone().expandByScalar(2 * this.rounding))
+    const volume = volumeOf(box.clone().expandByScalar(2 * this.reader.rounding))
     for (const element of this.shape.elementsIn(volume)) this.read(element)
   }
 
@@ -112,6 +103,15 @@ class Patch {
       }
     }
     return [...rim]
+  }
+}
+
+function findPatch(shape: ItemShape, reader: TriangleReader, first: number, leastCosine: number): Patch {
+  for (;;) {
+    const slivers = reader.sliverCount
+    const patch = new Patch(shape, reader)
+    patch.spreadFrom(first, leastCosine)
+    if (reader.sliverCount === slivers) return patch
   }
 }
 
@@ -139,17 +139,18 @@ export function getFace(hit: FaceHit, options: FaceOptions = {}): Face | null {
   const first = hit.faceIndex * 3 + (shape.start % 3)
   if (!(first >= shape.start && first + 3 <= shape.end)) return null
 
-  const patch = new Patch(shape)
-  patch.spreadFrom(first, leastCosine)
-  const { facets, windings } = patch
-  const ownNormal = patch.triangleAt(first).getNormal(new Vector3())
+  const reader = new TriangleReader(shape, shape.measureRounding())
+  const { facets, windings } = findPatch(shape, reader, first, leastCosine)
+  reader.read(first)
+  const ownNormal = reader.normal.clone()
   if (windings.size === 0)
     return { triangles: [hit.faceIndex], area: 0, normal: hit.worldNormal?.clone() ?? ownNormal }
 
   const [sum, normal] = [new Vector3(), new Vector3()]
   let area = 0
   for (const [facet, winding] of windings) {
-    const share = patch.triangleAt(facets.elements[facet]).getArea()
+    reader.read(facets.elements[facet])
+    const share = reader.triangle.getArea()
     area += share
     sum.addScaledVector(facets.readNormal(facet, normal), share * winding)
   }

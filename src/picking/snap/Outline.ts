@@ -1,7 +1,8 @@
-import { Line3, Triangle, Vector3 } from 'three'
+import { Line3, Vector3 } from 'three'
 import type { Planes } from '../../spatial/Planes.ts'
 import type { Steps } from '../../tasks/steps.ts'
-import { Facets, findNormal } from '../shape/Facets.ts'
+import { Facets } from '../shape/Facets.ts'
+import { SLIVER_WIDTH } from '../shape/TriangleReader.ts'
 import { clipCorners } from './clipCorners.ts'
 import type { Target } from './Target.ts'
 
@@ -28,20 +29,23 @@ export class Outline {
   private readonly volume: Planes
   private readonly edgesByPoint = new Map<number, Edge[]>()
 
-  private constructor(target: Target, volume: Planes) {
+  private constructor(target: Target, volume: Planes, primitives: number) {
     this.target = target
     this.volume = volume
-    this.facets = new Facets(target.rounding)
+    this.facets = new Facets(target.rounding, primitives)
   }
 
   /** `elements` are all the primitives that touch the volume. */
   static *read(target: Target, volume: Planes, elements: Uint32Array, leastCosine: number): Steps<Outline> {
-    const outline = new Outline(target, volume)
+    const outline = new Outline(target, volume, elements.length)
+    const slivers = target.triangles.sliverCount
     for (let start = 0; start < elements.length; start += SLICE) {
       outline.addPrimitives(elements.subarray(start, start + SLICE))
       yield
     }
-    const sides = outline.facets.from.length
+    if (target.triangles.sliverCount > slivers)
+      return yield* Outline.read(target, volume, elements, leastCosine)
+    const sides = outline.facets.sideCount
     for (let start = 0; start < sides; start += SLICE) {
       outline.findEdges(start, Math.min(start + SLICE, sides), leastCosine)
       yield
@@ -72,26 +76,25 @@ export class Outline {
     const aside = new Line3(before, after)
       .closestPointToPoint(position, true, new Vector3())
       .distanceTo(position)
-    return aside <= this.target.rounding ? meeting.find((each) => each !== edge) : undefined
+    return aside <= SLIVER_WIDTH * this.target.rounding ? meeting.find((each) => each !== edge) : undefined
   }
 
   private addPrimitives(elements: Uint32Array): void {
     const { target, facets } = this
-    const { shape, rounding } = target
-    const triangle = new Triangle()
-    const normal = new Vector3()
-    const corners = [triangle.a, triangle.b, triangle.c].slice(0, shape.corners)
+    const { shape, triangles, rounding } = target
     const add = (piece: Vector3[], element: number): void =>
       shape.corners === 3
-        ? facets.add(piece, normal, element, shape.featureAt(element))
+        ? facets.add(piece, triangles.normal, element, shape.featureAt(element))
         : this.addSegment(piece, element)
     shape.catchUp()
     for (const element of elements) {
       const clippers = target.clippersAt(element)
       if (!clippers) continue
-      for (let corner = 0; corner < corners.length; corner++)
-        shape.readCorner(element, corner, corners[corner])
-      if (shape.corners === 3 && !findNormal(triangle, rounding, normal)) continue
+      const corners =
+        shape.corners === 3
+          ? triangles.read(element)
+          : [0, 1].map((end) => shape.readCorner(element, end, new Vector3()))
+      if (!corners) continue
       if (clippers.length === 0) add(corners, element)
       else for (const piece of clipCorners(corners, clippers, rounding)) add(piece, element)
     }

@@ -11,7 +11,7 @@ import { Outline, type Edge } from './Outline.ts'
 import { isNearer, type Pointer, type Spot, type Stretch } from './Pointer.ts'
 import { targetsIn, type Target } from './Target.ts'
 import { Visibility, type Source } from './Visibility.ts'
-import { distanceToLine, findWholeEdge, nearestEdge, type WholeEdge } from './wholeEdge.ts'
+import { findWholeEdge, hasPiece, nearestEdge, type WholeEdge } from './wholeEdge.ts'
 
 /** A sample at an exact point of the geometry. */
 export interface ExactSample extends Sample {
@@ -154,11 +154,9 @@ export class SnapSearch {
 
   private *wholeEdgeOf({ outline, edge }: NearEdge): Steps<WholeEdge> {
     const { target } = outline
-    const { start, end } = outline.lineOf(edge)
+    const line = outline.lineOf(edge)
     const known = this.wholeEdges.get(target) ?? []
-    const holdsPiece = ({ line }: WholeEdge): boolean =>
-      Math.max(distanceToLine(line, start), distanceToLine(line, end)) <= 2 * target.rounding
-    const same = known.find(holdsPiece)
+    const same = known.find((whole) => hasPiece(whole, line))
     if (same) return same
     const whole = yield* findWholeEdge(outline, edge, this.leastCosine)
     // An edge of one piece is never asked for again.

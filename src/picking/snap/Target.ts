@@ -9,6 +9,7 @@ import type { Piece } from '../samples/Piece.ts'
 import type { FoundPrimitive, Sample } from '../samples/Sample.ts'
 import { pieceFilterOf, type PieceFilter, type SearchQuery } from '../search/runSearch.ts'
 import { hasKnownShape, ItemShape } from '../shape/ItemShape.ts'
+import { TriangleReader } from '../shape/TriangleReader.ts'
 import type { Spot } from './Pointer.ts'
 
 /** An object, instance or member that may be snapped to, with the draws of all its materials. */
@@ -18,6 +19,7 @@ export class Target {
   /** Its primitives near the pointer. */
   readonly nearby: Uint32Array
   readonly rounding: number
+  readonly triangles: TriangleReader
   private readonly draws: Draw[]
   private readonly materials: Material | Material[]
   private readonly clippers = new Map<Material, Clipper[]>()
@@ -32,6 +34,7 @@ export class Target {
     this.nearby = nearby
     this.accepts = pieceFilterOf(query, draws)
     this.rounding = shape.measureRounding()
+    this.triangles = new TriangleReader(shape, this.rounding)
     this.materials = drawnMaterials(object, query.scene)
     for (const material of listMaterials(this.materials)) {
       if (hitArea || (material.visible && material.colorWrite))

@@ -65,7 +65,7 @@ function readSnapRequest(request: SnapRequest): FullSnapRequest {
 
 /** Wider than the radius, since that is measured from the pointer and not from its pixel's centre. */
 function widerAim(view: View, request: FullSnapRequest): Aim {
-  return aimAt(view, request, request.radius + (NEIGHBOURHOOD + 2) / view.density)
+  return aimAt(view, request, request.radius + (NEIGHBOURHOOD + 1) / view.density)
 }
 
 function* findSurface(query: SearchQuery, draws: Draw[], request: FullSnapRequest): Steps<Findings<Snapped>> {

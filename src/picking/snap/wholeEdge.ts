@@ -8,6 +8,8 @@ import { otherEnd, Outline, type Edge } from './Outline.ts'
 const TUBE_RADIUS = 256
 /** A short piece tells its direction only roughly, so the edge may leave the tube, and need another. */
 const MOST_TUBES = 4
+/** In roundings: how far apart two outlines may put one point, since each keeps the first position that it reads. */
+const SAME_POINT = 4
 
 /** Edges of an outline that go straight on from each other. */
 export interface WholeEdge {
@@ -33,7 +35,7 @@ function follow(outline: Outline, start: Edge): WholeEdge {
   return { line: new Line3(from, to), outline, pieces: [...pieces], isComplete }
 }
 
-export function distanceToLine(line: Line3, point: Vector3): number {
+function distanceToLine(line: Line3, point: Vector3): number {
   return line.closestPointToPoint(point, true, new Vector3()).distanceTo(point)
 }
 
@@ -46,10 +48,23 @@ export function nearestEdge(outline: Outline, edges: Edge[], point: Vector3): Ed
   return nearest
 }
 
+/** The edge that another outline has as `line`. It goes by both ends, since a longer edge may lie along that one. */
+function findSame(outline: Outline, edges: Edge[], { start, end }: Line3): Edge | undefined {
+  const isEnd = (point: Vector3): boolean =>
+    Math.min(point.distanceTo(start), point.distanceTo(end)) <= SAME_POINT * outline.target.rounding
+  return edges.find(({ ends }) => ends.every((point) => isEnd(outline.pointAt(point))))
+}
+
+export function hasPiece({ line, outline, pieces }: WholeEdge, piece: Line3): boolean {
+  const isAlong = distanceToLine(line, piece.start) <= TUBE_RADIUS * outline.target.rounding
+  return isAlong && findSame(outline, pieces, piece) !== undefined
+}
+
 /** The straight edge that `piece` is part of, from corner to corner. */
 export function* findWholeEdge(outline: Outline, piece: Edge, leastCosine: number): Steps<WholeEdge> {
   const { target } = outline
-  const centre = outline.lineOf(piece).getCenter(new Vector3())
+  const line = outline.lineOf(piece)
+  const centre = line.getCenter(new Vector3())
   let whole = follow(outline, piece)
   for (let tubes = 0; tubes < MOST_TUBES && !whole.isComplete; tubes++) {
     const axis = new Ray(centre, whole.line.delta(new Vector3()).normalize())
@@ -58,7 +73,7 @@ export function* findWholeEdge(outline: Outline, piece: Edge, leastCosine: numbe
     tube.set(4, 0, 0, 0, 0, 0)
     target.shape.catchUp()
     const along = yield* Outline.read(target, tube, target.shape.elementsIn(tube), leastCosine)
-    const same = nearestEdge(along, along.edges, centre)
+    const same = findSame(along, along.edges, line)
     if (!same) break
     whole = follow(along, same)
   }

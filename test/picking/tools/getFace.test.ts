@@ -2,6 +2,7 @@ import * as THREE from 'three'
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js'
 import { expect, test } from 'vitest'
 import { getFace, raycastNearest } from 'pickable-scene/core'
+import { stitchedSquare } from './snapScenes.ts'
 
 /** The first hit of a ray that runs down -z through x and y. */
 function hitOn(object, x = 0.13, y = 0.07) {
@@ -75,6 +76,10 @@ test('the normal is on the side that was hit', () => {
   mirrored.scale.x = -1
   for (const mesh of [back, mirrored]) expect(getFace(hitOn(mesh)).normal.toArray()).toEqual(towards(0, 0, 1))
   expect(getFace({ object: mirrored, faceIndex: 0 }).normal.toArray()).toEqual(towards(0, 0, 1))
+})
+
+test('it goes on across triangles with no area', () => {
+  expect(getFace(hitOn(stitchedSquare()))).toMatchObject({ triangles: [0, 1, 4, 5, 6, 7], area: 16 })
 })
 
 test('what is no triangle has no face, and a bad option is named', () => {

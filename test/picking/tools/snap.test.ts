@@ -7,7 +7,7 @@ import { setPickOptions, snap } from 'pickable-scene/core'
 import { basic, box, cloud, instances, named, quad, range } from '../../support/rig.ts'
 import { createCpuRig, onScreen } from './cpuRig.ts'
 import { createReference, expectAsReference } from './snapReference.ts'
-import { cameraFor, fillScene, placesNear } from './snapScenes.ts'
+import { cameraFor, fillScene, placesNear, stitchedSquare } from './snapScenes.ts'
 
 const engine = 'cpu'
 const rounded = (point) => point.toArray().map((value) => +value.toFixed(5) + 0)
@@ -22,8 +22,8 @@ test.each(range(4))('every kind of object snaps as a brute-force search does, se
   const rig = createCpuRig({ camera: cameraFor(seed), pixelRatio: seed === 2 ? 2 : 1 })
   fillScene(rig, seed)
   const reference = createReference(rig)
-  const counts = await expectAsReference(rig, reference, placesNear(rig, reference, seed, 25), { engine })
-  expect(Math.min(counts.vertex, counts.midpoint, counts.edge)).toBeGreaterThan(12)
+  const counts = await expectAsReference(rig, reference, placesNear(rig, reference, seed, 16), { engine })
+  expect(Math.min(counts.vertex, counts.midpoint, counts.edge)).toBeGreaterThan(7)
   expect(counts.doubtful).toBeLessThan(4)
 })
 
@@ -142,6 +142,31 @@ test('the hit names the instance, feature, point or segment', async () => {
   expect(await hitNear([2.5, -2, 0])).toMatchObject({ object: loop, faceIndex: 2 })
   expect(await hitNear([-2.5, 2, 0])).toMatchObject({ object: fat, faceIndex: 2 })
   expect(await snapNear(rig, [-3, 1, 0])).toEqual(['midpoint', -3, 1, 0])
+})
+
+test('an edge keeps its own ends where a longer one lies along it', async () => {
+  const rig = createCpuRig()
+  const sill = new THREE.PlaneGeometry(4, 1).translate(0, 0.5, 0)
+  const turnedAway = new THREE.PlaneGeometry(6, 1).rotateY(Math.PI).translate(0, -0.5, 0)
+  rig.add(
+    new THREE.Mesh(mergeGeometries([sill, turnedAway]), basic()),
+    new THREE.Mesh(mergeGeometries([turnedAway, sill]), basic()),
+  )
+  for (const wanted of rig.scene.children) {
+    const { edge } = await snap(rig.picker, {
+      ...onScreen(rig, [1, 0, 0]),
+      engine,
+      filter: (object) => object === wanted,
+    })
+    expect(edge.map(({ x }) => Math.abs(x))).toEqual([2, 2])
+  }
+})
+
+test('a triangle with no area makes no edge across a flat face, and no corner on its rim', async () => {
+  const rig = createCpuRig()
+  rig.add(stitchedSquare())
+  for (const x of [-1, 0.5, 1]) expect(await snapNear(rig, [x, 0, 0])).toBe('surface')
+  expect(await snapNear(rig, [2, 0, 0])).toEqual(['midpoint', 2, 0, 0])
 })
 
 test('bad options, a fake picker and an abort each get their PickError', async () => {

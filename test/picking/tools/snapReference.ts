@@ -49,9 +49,16 @@ function meshEdges(triangles, plane) {
     if (crossings.length === 2)
       cuts.push({ a: crossings[0], b: crossings[1], faces: [triangle], isCut: true })
   }
-  const isEdge = ({ faces }) =>
-    faces.length === 1 ||
-    faces.some(({ normal }) => normal.dot(faces[0].normal) < Math.cos(Math.PI / 6 + 1e-4))
+  /** From the side into the triangle. Across a smooth side, two of these are opposite. */
+  const inwards = (side, { a, b, c }) => {
+    const centre = a.clone().add(b).add(c).divideScalar(3)
+    return centre.sub(side.a).projectOnPlane(side.b.clone().sub(side.a)).normalize()
+  }
+  const isEdge = (side) => {
+    const [first, ...others] = side.faces.map((face) => inwards(side, face))
+    const bends = others.map((other) => other.dot(first) / Math.cos(Math.PI / 6 + 1e-4))
+    return !bends.some((bend) => bend <= -1) || bends.some((bend) => Math.abs(bend) < 1)
+  }
   return [...[...sides.values()].filter(isEdge), ...cuts]
 }
 
@@ -83,7 +90,7 @@ function joinStraight(edges) {
 
 export function createReference(rig) {
   const { scene, camera, renderer } = rig
-  const [plane] = renderer.clippingPlanes
+  const plane = renderer.clippingPlanes?.[0]
   const towards = (point) =>
     camera.isPerspectiveCamera
       ? camera.position.clone().sub(point).normalize()
@@ -113,9 +120,9 @@ export function createReference(rig) {
   })
 
   const crossing = new THREE.Vector3()
-  function isSeen(point, slack) {
+  function isSeen(point, among, slack) {
     const ray = new THREE.Ray(point, towards(point))
-    return !covers.some(
+    return !among.some(
       ({ a, b, c }) =>
         ray.intersectTriangle(a, b, c, false, crossing) &&
         crossing.distanceTo(point) > slack &&
@@ -124,11 +131,11 @@ export function createReference(rig) {
   }
   const liesOn = ({ a, b }, point) =>
     new THREE.Line3(a, b).closestPointToPoint(point, true, crossing).distanceTo(point) < 1e-5
-  const along = ({ a, b }, isNear) => {
-    const [from, to] = [a, b].map((end) => new THREE.Vector2().copy(onScreen(rig, end)))
-    const length = from.distanceTo(to)
-    if (!isNear(a.clone().lerp(b, 0.5), length)) return []
-    const steps = Math.ceil(length * 10)
+  const shownAt = (point) => new THREE.Vector2().copy(onScreen(rig, point))
+  for (const each of [...covers, ...edges])
+    each.box = new THREE.Box2().setFromPoints([each.a, each.b, each.c ?? each.a].map(shownAt))
+  const along = ({ a, b }) => {
+    const steps = Math.ceil(shownAt(a).distanceTo(shownAt(b)) * 5)
     return Array.from({ length: steps }, (_, step) => a.clone().lerp(b, (step + 0.5) / steps))
   }
   const vertices = [
@@ -139,16 +146,16 @@ export function createReference(rig) {
     .map((edge) => [edge, edge.whole[0].clone().lerp(edge.whole[1], 0.5)])
     .flatMap(([edge, midpoint]) => (liesOn(edge, midpoint) ? [midpoint] : []))
 
-  /** The distance in pixels of the nearest point of a kind that shows. What lies within `slack` covers nothing. */
-  function nearest(kind, at, radius, slack) {
-    const distanceOf = (point) => new THREE.Vector2().copy(onScreen(rig, point)).distanceTo(at)
-    const isNear = (point, margin) => distanceOf(point) < radius + margin
-    const all =
-      { vertex: vertices, midpoint: midpoints }[kind] ?? edges.flatMap((edge) => along(edge, isNear))
+  /** For each slack, the distance in pixels of the nearest point that shows. What lies within it covers nothing. */
+  function nearest(kind, at, radius, slacks) {
+    const isNear = ({ box }) => box.distanceToPoint(at) <= radius
+    const all = { vertex: vertices, midpoint: midpoints }[kind] ?? edges.filter(isNear).flatMap(along)
     const near = all
-      .map((point) => ({ point, distance: distanceOf(point) }))
+      .map((point) => ({ point, distance: shownAt(point).distanceTo(at) }))
       .filter(({ distance }) => distance <= radius)
-    return near.sort((a, b) => a.distance - b.distance).find(({ point }) => isSeen(point, slack))?.distance
+      .sort((a, b) => a.distance - b.distance)
+    const among = covers.filter(isNear)
+    return slacks.map((slack) => near.find(({ point }) => isSeen(point, among, slack))?.distance ?? radius)
   }
   return { nearest, vertices, edges, liesOn }
 }
@@ -180,7 +187,7 @@ export async function expectAsReference(rig, reference, places, options = {}) {
         expect(isExact, where).toBe(true)
       }
       // Between these, it is a matter of rounding whether a point lies on a surface or behind it.
-      const [most, least] = [1e-5, 5e-3].map((slack) => reference.nearest(kind, at, 12, slack) ?? 12)
+      const [most, least] = reference.nearest(kind, at, 12, [1e-5, 5e-3])
       const tolerance = kind === 'edge' ? 0.3 : 1e-4
       if (most - least > tolerance) counts.doubtful++
       expect(snapped?.pixelDistance ?? 12, where).toBeLessThan(most + tolerance)

@@ -65,8 +65,8 @@ export function fillScene(rig, seed) {
     instances.setMatrixAt(id, place().matrix)
     batch.setMatrixAt(batch.addInstance(shapes[id % 2]), place().matrix)
   }
-  rig.renderer.clippingPlanes =
-    seed & 2 ? [new THREE.Plane(new THREE.Vector3(0.3, -0.4, -1).normalize(), 0.5)] : []
+  if (seed & 2)
+    rig.renderer.clippingPlanes = [new THREE.Plane(new THREE.Vector3(0.3, -0.4, -1).normalize(), 0.5)]
   rig.add(
     instances,
     batch,
@@ -92,4 +92,23 @@ export function placesNear(rig, { edges, vertices }, seed, count) {
     )
     .filter(({ x, y }) => x > 13 && y > 13 && x < rig.width - 13 && y < rig.height - 13)
     .slice(0, count)
+}
+
+/** A square whose lower half has two more corners on the line between the halves, which slivers join to the upper. */
+export function stitchedSquare() {
+  const corners = [
+    [-2, 0],
+    [2, 0],
+    [2, 2],
+    [-2, 2],
+    [-2, -2],
+    [2, -2],
+    [0.5, 0],
+    [1, 0],
+  ]
+  const geometry = new THREE.BufferGeometry().setFromPoints(
+    corners.map(([x, y]) => new THREE.Vector3(x, y, 0)),
+  )
+  geometry.setIndex([0, 1, 2, 0, 2, 3, 0, 6, 1, 6, 7, 1, 4, 6, 0, 4, 5, 6, 5, 7, 6, 5, 1, 7])
+  return new THREE.Mesh(geometry, new THREE.MeshBasicMaterial())
 }
