@@ -12,11 +12,11 @@ import type { Findings, Search, SearchQuery } from '../search/runSearch.ts'
 import { searchWindow } from '../search/searchWindow.ts'
 import type { Aim } from '../view/Aim.ts'
 import type { View } from '../view/View.ts'
-import { findPassings, isScreenSized, type Passing } from './screenSized.ts'
+import { facesCamera, findPassings, hasWorldSize, type Passing } from './cameraFacing.ts'
 import { sightAlong, sightOf, type Reach } from './sights.ts'
 
 export interface RaySample extends Sample {
-  /** For what is sized on screen: how the camera saw it, and where the ray passes it. */
+  /** For what faces the camera: how the camera saw it, and where the ray passes it. */
   byCamera?: { sample: Sample; view: View; point: Vector3 }
 }
 
@@ -32,7 +32,7 @@ export function searchPixel(aim: Aim, depth: number): Search<RaySample> {
 /** The search of a stretch of a ray that is not the camera's own. */
 export function searchRay(camera: View, ray: Ray, reach: Reach, depth: number): Search<RaySample> {
   const aim = sightAlong(camera, ray, reach)
-  const isSized = ({ object, kind, material }: Draw): boolean => isScreenSized(object, kind, material, camera)
+  const isFacing = ({ object, kind, material }: Draw): boolean => facesCamera(object, kind, material)
 
   /** The ray's own view would take what is sized on screen for another size, and so may not cull it. */
   class RayCuller extends Culler {
@@ -42,8 +42,10 @@ export function searchRay(camera: View, ray: Ray, reach: Reach, depth: number): 
       materials: Material[],
       promised: number,
     ): Survivors | undefined {
-      const keepsAll = materials.some((material) => isScreenSized(object, kind, material, camera))
-      return keepsAll ? WHOLE : super.cull(object, kind, materials, promised)
+      const isSureOfSize = (material: Material): boolean =>
+        !facesCamera(object, kind, material) ||
+        (kind.shape === 'sprite' && hasWorldSize(object, material, camera))
+      return materials.every(isSureOfSize) ? super.cull(object, kind, materials, promised) : WHOLE
     }
   }
 
@@ -53,7 +55,7 @@ export function searchRay(camera: View, ray: Ray, reach: Reach, depth: number): 
   }
 
   /** Adds to what has been found, for as long as that could change the front `depth` units. */
-  function* addSized(
+  function* addFacing(
     query: SearchQuery,
     draws: Draw[],
     findings: Findings<RaySample>,
@@ -67,12 +69,12 @@ export function searchRay(camera: View, ray: Ray, reach: Reach, depth: number): 
     // A stencil belongs to the camera's picture, and its masks were not collected for that.
     const facts = { ...query.facts, hasStencil: false }
     let { found, reports } = findings
-    for (const { piece, alone, primitive, target, distance, place, reach: margin } of passings) {
+    for (const { piece, alone, primitive, target, distance, place, depth: viewingDepth } of passings) {
       if (found.length === depth && !isBefore(place, found[depth - 1])) break
       if (query.deadline?.hasPassed)
         return { found: found.filter((sample) => isBefore(sample, place)), complete: false, reports }
       if (hitKeys.has(keyOf(piece))) continue
-      const sight = sightOf(camera, target, 2 * margin)
+      const sight = sightOf(camera, target, viewingDepth)
       const seen = yield* searchWindow(
         { ...query, view: sight.view, facts, deadline: undefined },
         [alone],
@@ -95,12 +97,12 @@ export function searchRay(camera: View, ray: Ray, reach: Reach, depth: number): 
     ...searchPixel(aim, depth),
     collect: (query, window) => collectDraws(query, window, RayCuller),
     *find(query, draws) {
-      const inWorld = draws.filter((draw) => !isSized(draw))
+      const inWorld = draws.filter((draw) => !isFacing(draw))
       const findings = inWorld.some(({ pickable }) => pickable)
         ? yield* searchWindow(query, inWorld, aim, depth)
         : { found: [], complete: true, reports: [] }
-      const sized = draws.filter((draw) => draw.pickable && isSized(draw))
-      return yield* addSized(query, sized, findings)
+      const facing = draws.filter((draw) => draw.pickable && isFacing(draw))
+      return yield* addFacing(query, facing, findings)
     },
   }
 }

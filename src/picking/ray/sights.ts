@@ -84,20 +84,15 @@ export function sightAlong(view: View, ray: Ray, { near, far }: Reach): Aim {
   return aimThrough(view, projection, toEye, new Vector3(0, 0, -1))
 }
 
-/** From the camera, at a point that need not be in its picture. For one behind it, the camera turns round. */
-export function sightOf(view: View, point: Vector3, margin: number): Aim {
-  if (view.isPerspective && view.depthOf(point) < 0) {
-    const turn = view.toWorld
-      .clone()
-      .multiply(new Matrix4().makeScale(-1, 1, -1))
-      .multiply(view.toView)
-    const matrixWorldInverse = view.frozen.matrixWorldInverse.clone().multiply(turn)
-    view = view.through({ matrixWorldInverse, matrixWorld: matrixWorldInverse.clone().invert() })
-  }
-  const depth = view.depthOf(point)
-  const [near, far] = view.isPerspective ? [depth / 2, depth * 2 + margin] : [depth - margin, depth + margin]
-  const projection = withDepths(view, view.projection, near, far)
-  return aimThrough(view, projection, view.toView, point.clone().applyMatrix4(view.toView))
+/** From the camera, moved without turning until a point lies straight ahead of it at `depth`. */
+export function sightOf(view: View, point: Vector3, depth: number): Aim {
+  const ahead = new Vector3(0, 0, -depth)
+  const back = ahead.clone().applyMatrix4(view.toWorld).sub(point)
+  const matrixWorldInverse = view.frozen.matrixWorldInverse
+    .clone()
+    .multiply(new Matrix4().makeTranslation(back))
+  const moved = view.through({ matrixWorldInverse, matrixWorld: matrixWorldInverse.clone().invert() })
+  return aimThrough(moved, withDepths(moved, moved.projection, depth / 2, depth * 2), moved.toView, ahead)
 }
 
 /**

@@ -1,9 +1,9 @@
-// Points, fat lines and some sprites have a size on screen, not in the world. For a ray they have the size that the
-// picker's camera gives them, so each one that the ray passes is looked at by that camera.
+// Sprites, points and fat lines are built to face the camera, and may take their size from it. So each one that a
+// ray passes is looked at as the picker's camera would draw it.
 import { Plane, Quaternion, Vector3 } from 'three'
-import type { Material, PointsMaterial, Ray, Sprite, SpriteMaterial } from 'three'
+import type { Material, PointsMaterial, Ray, Sprite } from 'three'
 import { canGather } from '../../scene/attributes.ts'
-import { isPoints, type Drawn } from '../../scene/drawn.ts'
+import { isPoints, isSprite, type Drawn } from '../../scene/drawn.ts'
 import type { ObjectKind } from '../../scene/kinds/ObjectKind.ts'
 import { Planes } from '../../spatial/Planes.ts'
 import type { Draw } from '../candidates/Draw.ts'
@@ -22,8 +22,8 @@ export interface Passing {
   distance: number
   /** It is hit if the camera draws it at this point. */
   target: Vector3
-  /** How far it reaches from its centre, in world units. */
-  reach: number
+  /** A depth at which the camera gives it its size. */
+  depth: number
 }
 
 interface FatLineMaterial extends Material {
@@ -31,22 +31,36 @@ interface FatLineMaterial extends Material {
   worldUnits: boolean
 }
 
-export function isScreenSized(object: Drawn, kind: ObjectKind, material: Material, camera: View): boolean {
-  if (kind.shape === 'sprite')
-    return !kind.idField && camera.attenuatesSizes && (material as SpriteMaterial).sizeAttenuation === false
+export function facesCamera(object: Drawn, kind: ObjectKind, material: Material): boolean {
+  if (kind.shape === 'sprite') return !kind.idField && 'sizeAttenuation' in material
   const hasStockSize = isPoints(object) && 'size' in material && canGather(object)
   return (hasStockSize || kind.shape === 'fat line') && hasKnownShape(object, kind)
 }
 
+/** Whether it covers the same part of the world, wherever the camera is. */
+export function hasWorldSize(object: Drawn, material: Material, camera: View): boolean {
+  const { sizeAttenuation, worldUnits } = material as Partial<PointsMaterial & FatLineMaterial>
+  if (isSprite(object)) return !!sizeAttenuation || !camera.attenuatesSizes
+  return (
+    !camera.isPerspective || (isPoints(object) ? !!sizeAttenuation && camera.attenuatesSizes : !!worldUnits)
+  )
+}
+
+/** Its own depth, on either side of the camera. What has a size in the world is kept from coming too close. */
+function viewingDepth({ object, material }: Draw, camera: View, place: Vector3, reach: number): number {
+  return Math.max(Math.abs(camera.depthOf(place)), hasWorldSize(object, material, camera) ? 8 * reach : 0)
+}
+
 /** In world units, at a depth on either side of the camera. A point's is to the corner of its square. */
 function reachAt({ object, material }: Draw, camera: View, depth: number): number {
+  depth = Math.abs(depth) || Number.EPSILON
   const pixelSize = camera.pixelSizeAt(depth)
   if (!isPoints(object)) {
     const { linewidth = 1, worldUnits } = material as Partial<FatLineMaterial>
     return (linewidth / 2) * (worldUnits ? 1 : camera.pixelRatio * pixelSize)
   }
   const { size, sizeAttenuation } = material as PointsMaterial
-  const shrinking = sizeAttenuation && camera.attenuatesSizes ? camera.size.y / 2 / Math.abs(depth) : 1
+  const shrinking = sizeAttenuation && camera.attenuatesSizes ? camera.size.y / 2 / depth : 1
   return Math.max(size * camera.pixelRatio * shrinking, 1) * pixelSize * Math.SQRT1_2
 }
 
@@ -55,7 +69,8 @@ const forwardOf = ({ toWorld }: View): Vector3 => new Vector3().setFromMatrixCol
 function passSprite(draw: Draw, ray: Ray, camera: View): Passing[] {
   const { x, y } = (draw.object as Sprite).center
   const place = new Vector3().setFromMatrixPosition(draw.matrixWorld)
-  const scale = draw.matrixWorld.getMaxScaleOnAxis() * Math.abs(camera.depthOf(place))
+  const growth = hasWorldSize(draw.object, draw.material, camera) ? 1 : Math.abs(camera.depthOf(place))
+  const scale = draw.matrixWorld.getMaxScaleOnAxis() * growth
   const reach = scale * Math.hypot(0.5 + Math.abs(x - 0.5), 0.5 + Math.abs(y - 0.5))
   const target = ray.intersectPlane(
     new Plane().setFromNormalAndCoplanarPoint(forwardOf(camera), place),
@@ -63,7 +78,15 @@ function passSprite(draw: Draw, ray: Ray, camera: View): Passing[] {
   )
   if (!target || !(target.distanceTo(place) < reach)) return []
   const distance = target.distanceTo(ray.origin)
-  return [{ piece: { draw, ordinal: 0, vertex: 0 }, alone: draw, distance, target, reach }]
+  return [
+    {
+      piece: { draw, ordinal: 0, vertex: 0 },
+      alone: draw,
+      distance,
+      target,
+      depth: viewingDepth(draw, camera, place, reach),
+    },
+  ]
 }
 
 function passFatLine(draw: Draw, ray: Ray, camera: View): Passing[] {
@@ -79,7 +102,11 @@ function passFatLine(draw: Draw, ray: Ray, camera: View): Passing[] {
     )
     const reach = reachAt(draw, camera, camera.depthOf(onLine))
     if (!(onRay.distanceTo(onLine) < reach)) continue
-    const where = { distance: onRay.distanceTo(ray.origin), target: onLine.clone(), reach }
+    const where = {
+      distance: onRay.distanceTo(ray.origin),
+      target: onLine.clone(),
+      depth: viewingDepth(draw, camera, onLine, reach),
+    }
     passings.push({ piece: { draw, ordinal: 0, vertex: 0 }, alone: draw, primitive: { element }, ...where })
   }
   return passings
@@ -105,12 +132,12 @@ function passPoints(draw: Draw, ray: Ray, camera: View): Passing[] {
       alone: { ...draw, items: Uint32Array.of(vertex), count: 1 },
       distance: onRay.distanceTo(ray.origin),
       target: onRay.sub(centre).applyQuaternion(toCamera).add(centre),
-      reach,
+      depth: viewingDepth(draw, camera, centre, reach),
     }
   })
 }
 
-/** For a draw that `isScreenSized`, and that was not culled. */
+/** For a draw that `facesCamera`. Points must not have been culled. */
 export function findPassings(draw: Draw, ray: Ray, camera: View): Passing[] {
   if (draw.kind.shape === 'sprite') return passSprite(draw, ray, camera)
   return isPoints(draw.object) ? passPoints(draw, ray, camera) : passFatLine(draw, ray, camera)
