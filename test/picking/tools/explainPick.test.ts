@@ -68,8 +68,8 @@ test.each(OBSTACLES.map(([reason], at) => [reason, at] as const))(
 )
 
 test('hit, and missed', async () => {
-  const { explain, request, add, crate, shelf } = stage()
-  add(quad('door', 3))
+  const { explain, request, scene, crate, shelf } = stage()
+  scene.add(quad('door', 3))
   expect(await explain()).toEqual({
     hit: true,
     reason: 'hit',
