@@ -37,7 +37,7 @@ function MeasuringTool(options: Args): ReactElement {
     <>
       <PickableScene
         frameloop="demand"
-        camera={{ position: [9.5, 13, 21], fov: 35 }}
+        camera={{ position: [10.5, 14, 22.5], fov: 35 }}
         gl={{ localClippingEnabled: true }}
       >
         <Stage target={[-2.5, 2.5, 1]} />

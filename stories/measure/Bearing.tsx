@@ -25,7 +25,7 @@ function createParts(): { base: BufferGeometry; housing: BufferGeometry } {
 
 /** A bearing block, in centimetres. What lies beyond `section` along z is cut away. */
 export function Bearing({ section }: { section: number }): ReactElement {
-  const parts = useMemo(createParts, [])
+  const parts = useMemo(() => createParts(), [])
   useEffect(() => () => Object.values(parts).forEach((geometry) => geometry.dispose()), [parts])
   const clippingPlanes = useMemo(() => [new Plane(new Vector3(0, 0, -1), section)], [section])
   const paint = (color: string, flatShading = true): ReactElement => (

@@ -201,12 +201,12 @@ export function toolsContract({ open, backend, onGpu }) {
   })
 
   test.each([
-    ['Line', [0, 1, 2, undefined]],
-    ['LineSegments', [0, undefined, 1, undefined]],
-  ])('a hit on a %s gives its segment', async (kind, wanted) => {
+    ['Line', THREE.Line, [0, 1, 2, undefined]],
+    ['LineSegments', THREE.LineSegments, [0, undefined, 1, undefined]],
+  ])('a hit on a %s gives its segment', async (_, Kind, wanted) => {
     const rig = await open()
     rig.add(
-      new THREE[kind](
+      new Kind(
         cloud(
           '',
           [
