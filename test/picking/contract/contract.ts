@@ -8,6 +8,7 @@ import { orderContract } from './order.ts'
 import { radiusContract } from './radius.ts'
 import { regionsContract } from './regions.ts'
 import { suiteFor, type Backend } from './suite.ts'
+import { toolsContract } from './tools.ts'
 import { unitsContract } from './units.ts'
 
 const PARTS = {
@@ -19,6 +20,7 @@ const PARTS = {
   radius: radiusContract,
   regions: regionsContract,
   changes: changesContract,
+  tools: toolsContract,
 }
 
 export function describeContract(backend: Backend) {
