@@ -1,6 +1,6 @@
 import { Group } from 'three'
-import type { Box3, BufferGeometry, Intersection, MeshStandardMaterial, Raycaster } from 'three'
-import type { TerrainSample } from '../units/hit.ts'
+import type { Box3, BufferGeometry, Camera, Intersection, MeshStandardMaterial, Raycaster } from 'three'
+import type { RayHit, TerrainSample } from '../units/hit.ts'
 import { setPart } from '../units/part.ts'
 import { checkNumber, checkObject } from './check.ts'
 import type { BrushPlace } from './edit/brush.ts'
@@ -53,7 +53,10 @@ export class TerrainObject extends Group<TerrainEventMap> implements Terrain {
         return state.ground.revision
       },
       cull: view.cull.bind(view),
-      describe: (hit) => describePick(this, state.ground, state.model, hit),
+      describe: (hit) => {
+        describePick(this, state.ground, state.model, hit)
+        this.#nameFeatures(hit, view.pickCamera)
+      },
     })
   }
 
@@ -82,7 +85,9 @@ export class TerrainObject extends Group<TerrainEventMap> implements Terrain {
   sample(x: number, z: number): TerrainSample | null {
     const { grids } = this.#state.ground
     if (heightAt(grids.field, x, z) === null) return null
-    return sampleAt(grids, this.#state.model, spotUnder(grids.field, x, z))
+    const sample = sampleAt(grids, this.#state.model, spotUnder(grids.field, x, z))
+    sample.overlayFeatures = this.#state.drape?.featuresAt(x, z, sample) ?? []
+    return sample
   }
 
   heightAt(x: number, z: number): number | null {
@@ -150,7 +155,9 @@ export class TerrainObject extends Group<TerrainEventMap> implements Terrain {
 
   override raycast(raycaster: Raycaster, hits: Intersection[]): void {
     if (this.#status === 'disposed') return
+    const first = hits.length
     raycastGround(this, this.#state.ground, this.#state.model, this.material.side, raycaster, hits)
+    for (let i = first; i < hits.length; i++) this.#nameFeatures(hits[i], raycaster.camera)
   }
 
   override clone(recursive = true): this {
@@ -170,6 +177,16 @@ export class TerrainObject extends Group<TerrainEventMap> implements Terrain {
     this.#view.mesh.visible = false
     this.#view.dispose()
     this.dispatchEvent({ type: 'dispose' })
+  }
+
+  /** Lines are as wide as `camera` shows them. */
+  #nameFeatures(hit: Pick<RayHit, 'point' | 'terrain'>, camera: Camera | null | undefined): void {
+    const { drape } = this.#state
+    if (!drape?.hasShapes || !hit.terrain) return
+    const height = this.#view.viewHeight
+    const viewpoint = camera && height > 0 ? { camera, height, toWorld: this.matrixWorld } : undefined
+    const { x, z } = hit.point.clone().applyMatrix4(this.matrixWorld.clone().invert())
+    hit.terrain.overlayFeatures = drape.featuresAt(x, z, hit.terrain, viewpoint)
   }
 
   #edit(plan: () => Patch[]): TerrainEdit {

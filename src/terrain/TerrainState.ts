@@ -1,4 +1,5 @@
 import { runInSlices, runNow } from '../tasks/steps.ts'
+import { Draping } from './Draping.ts'
 import { Ground, type Grids } from './ground/Ground.ts'
 import type { LoadedMap } from './load/maps.ts'
 import { layoutOf, planGrids, type Basis, type GridPlan } from './load/planGrids.ts'
@@ -7,6 +8,7 @@ import { Sources } from './load/Sources.ts'
 import { UpdateQueue, type Changes, type Needs } from './load/UpdateQueue.ts'
 import { checkBeforeLoading, createModel, type Model } from './model.ts'
 import { mergeOptions, type TerrainOptions } from './options.ts'
+import type { Drape } from './overlay/Drape.ts'
 import { flattenDatabase, texturesInUse, type FlatTexture } from './rules/factory.ts'
 import { databaseOf, hasBuiltInRules } from './rules/fromOptions.ts'
 import type { MapEntry } from './rules/texture.ts'
@@ -36,13 +38,16 @@ export class TerrainState {
   #basis: Basis
   #listener: StateListener | undefined
   #unsubscribe: (() => void) | undefined
-  /** The sources of the maps in use. */
+  /** The sources of the maps and overlays in use. */
   #maps: Source[] = []
   /** Whether the database may have been edited since the model's palette was made. */
   #isPaletteStale = false
   #isCatchingUp = false
   /** Whether the edit to the database that is under way is the terrain's own. */
   #isExtendingRules = false
+  readonly #draping = new Draping()
+  /** Not at once, since a drape may be made within a frame. */
+  readonly #reportLater = (error: unknown): void => queueMicrotask(() => this.#listener?.failed(error))
   readonly #updates = new UpdateQueue({
     options: () => this.#model.options,
     check: (options, changes) => checkBeforeLoading(options, changes, this.ground.edited.has('biomes')),
@@ -67,7 +72,11 @@ export class TerrainState {
     const signal = AbortSignal.any([options.signal, stop].filter((given) => given !== undefined))
     try {
       checkBeforeLoading(options, options)
-      const needs = [...sources.grids(options).sources, ...sources.maps(texturesOf(options))]
+      const needs = [
+        ...sources.grids(options).sources,
+        ...sources.maps(texturesOf(options)),
+        ...sources.overlays(options),
+      ]
       throwIfAborted(signal)
       const loads = needs.map((source) => source.settled.then(() => throwIfFailed([source])))
       await untilAborted(Promise.all(loads), signal)
@@ -103,6 +112,11 @@ export class TerrainState {
       this.#model = { ...this.#model, palette: flattenDatabase(this.#model.database, this.#model.palette) }
     }
     return this.#model
+  }
+
+  /** The overlays that have arrived, placed on the ground. */
+  get drape(): Drape | undefined {
+    return this.#draping.of(this, this.#reportLater)
   }
 
   /** The textures that a rule or the paint names. */
@@ -168,7 +182,7 @@ export class TerrainState {
   followMaps(): void {
     if (!this.#listener) return
     const known = new Set(this.#maps)
-    this.#maps = this.sources.maps(this.texturesInUse)
+    this.#maps = [...this.sources.maps(this.texturesInUse), ...this.sources.overlays(this.#model.options)]
     for (const source of this.#maps) {
       if (!known.has(source) && source.status !== 'ready')
         void source.settled.then(() => this.#onMapSettled(source))
@@ -213,7 +227,8 @@ export class TerrainState {
     if (this.#isCatchingUp) this.followMaps()
     const { heightmap, sources: grids } = this.sources.grids(options)
     if (heightmap) layoutOf(heightmap, options)
-    const maps = this.sources.maps(texturesOf(options, this.ground.grids.paint?.textures))
+    const textures = texturesOf(options, this.ground.grids.paint?.textures)
+    const maps = [...this.sources.maps(textures), ...this.sources.overlays(options)]
     return { grids, maps: maps.filter((source) => !this.#maps.includes(source)) }
   }
 

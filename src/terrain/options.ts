@@ -2,6 +2,7 @@ import { checkChoice, checkObject } from './check.ts'
 import { checkPaint, type BiomeMap, type PaintMap } from './ground/idGrids.ts'
 import type { Heightmap, HeightmapOptions, HeightmapSource } from './heightmap/Heightmap.ts'
 import type { BiomeImage } from './heightmap/loadBiomeMap.ts'
+import { checkContours, checkOverlays, type Contours, type Overlay } from './overlay/Overlay.ts'
 import type { RuleNoise } from './rules/noise.ts'
 import type { BiomeRules } from './rules/rule.ts'
 import type { TextureDefinition } from './rules/texture.ts'
@@ -41,6 +42,10 @@ export interface TerrainOptions {
   heightBlend?: number
   /** Makes the boundaries between rules ragged. Default: none. */
   noise?: RuleNoise
+  /** Images and GeoJSON that are draped on the ground, the lowest first. Default: none. */
+  overlays?: readonly Overlay[]
+  /** Lines of equal altitude, drawn over the overlays. Default: none. */
+  contours?: Contours | null
   /** Paints the ground by biome, texture, slope or rule. Default: none. */
   debug?: 'biome' | 'texture' | 'slope' | 'rule' | null
   /** Cancels this call, which rejects with the code `'aborted'`. Default: none. */
@@ -62,19 +67,23 @@ export const OPTION_NAMES = [
   'biomeBlend',
   'heightBlend',
   'noise',
+  'overlays',
+  'contours',
   'debug',
   'signal',
   'onProgress',
 ] as const satisfies (keyof TerrainOptions)[]
 
 /** The options that decide which maps a terrain needs. */
-export const TEXTURE_OPTIONS = ['textures', 'biomes', 'database', 'paint'] as const
+export const TEXTURE_OPTIONS = ['textures', 'biomes', 'database', 'paint', 'overlays'] as const
 
 export function checkOptions(options: TerrainOptions): void {
   const { heightmap, database, textures, biomes, debug } = options
   if (typeof heightmap !== 'string') checkObject('heightmap, unless it is a URL,', heightmap)
   if (options.biomeMap) checkObject('biomeMap', options.biomeMap)
   if (options.paint) checkPaint(options.paint)
+  if (options.overlays) checkOverlays(options.overlays)
+  if (options.contours) checkContours(options.contours)
   if (debug) checkChoice('debug', debug, DEBUG_VIEWS)
   if (!database) return
   if (!(database instanceof TextureDatabase)) {

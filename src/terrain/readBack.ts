@@ -47,6 +47,7 @@ export function optionsOf(state: TerrainState): CopiedOptions {
     biomeBlend: options.biomeBlend,
     heightBlend: options.heightBlend,
     noise: options.noise,
+    contours: options.contours,
     debug: options.debug,
   }
 }

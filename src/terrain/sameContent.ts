@@ -43,14 +43,16 @@ export const isData = (value: unknown): value is Data =>
   value instanceof ArrayBuffer || ArrayBuffer.isView(value)
 
 /**
- * Copies the plain containers of an option, so that an edit in place shows up as a change. Data is too large to
- * copy, so it goes through `keep`, which by default shares it.
+ * Copies the plain containers of an option, so that an edit in place shows up as a change. Data and GeoJSON are
+ * too large to copy, so they go through `keep`, which by default shares them.
  */
-export function snapshot<Value>(value: Value, keep: (data: Data) => unknown = (data) => data): Value {
+export function snapshot<Value>(value: Value, keep: (data: object) => unknown = (data) => data): Value {
   if (isData(value)) return keep(value) as Value
   if (Array.isArray(value)) return value.map((item: unknown) => snapshot(item, keep)) as Value
   if (typeof value !== 'object' || value === null || !isPlain(value)) return value
   const entries = Object.entries(value).map(([key, field]) => {
+    if (key === 'data' && 'geojson' in value) return [key, field]
+    if (key === 'geojson' && field && isPlain(field)) return [key, keep(field)]
     const isGrid = (key === 'data' || key === 'buried') && Array.isArray(field)
     return [key, isGrid ? keep(field) : snapshot(field, keep)]
   })

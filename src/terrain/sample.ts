@@ -99,5 +99,6 @@ export function sampleAt(grids: Grids, model: Model, spot: Spot): TerrainSample 
     rule: painted > 0 ? null : describeRule(palette.rules, rule),
     weights: Object.fromEntries(shares.map(([id, share]) => [nameOf(id), share])),
     lonLat: lonLatAt(model.geo, field, spot.x, spot.z),
+    overlayFeatures: [],
   }
 }

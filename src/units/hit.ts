@@ -1,6 +1,18 @@
 import type { Camera, Intersection, Vector3 } from 'three'
 import type { Unit } from './unit.ts'
 
+/** A GeoJSON feature of one of a terrain's overlays. A bare geometry counts as a feature with no properties. */
+export interface OverlayFeature {
+  type: 'Feature'
+  id?: string | number
+  properties: Record<string, unknown> | null
+  geometry: { type: string; coordinates?: unknown }
+  /** Its overlay's place in `overlays`. */
+  overlay: number
+  /** That overlay's `data`. */
+  data: unknown
+}
+
 /** The ground at one place on a terrain, in the terrain's local units. */
 export interface TerrainSample {
   /** Local units, after `heightScale`. */
@@ -21,6 +33,8 @@ export interface TerrainSample {
   weights: Record<string, number>
   /** `[longitude, latitude]` on WGS 84; null if the heightmap has no georeference. */
   lonLat?: [longitude: number, latitude: number] | null
+  /** The GeoJSON features that are drawn there, the topmost first. */
+  overlayFeatures?: OverlayFeature[]
 }
 
 /** Where a ray crosses a unit. The fields of `Intersection` have three's meanings. */

@@ -1,10 +1,12 @@
 import { loadProjection } from '../geo/lonLat.ts'
 import type { BiomeMap } from '../ground/idGrids.ts'
 import type { CutHeightmap, TerrainOptions } from '../options.ts'
+import type { Overlay } from '../overlay/Overlay.ts'
 import type { FlatTexture } from '../rules/factory.ts'
 import type { MapEntry } from '../rules/texture.ts'
 import { BiomeFile, HeightmapFile, biomeRequestOf, heightmapRequestOf } from './gridFiles.ts'
 import { lateMapsOf, loadMap, type LateMap, type LoadedMap } from './maps.ts'
+import { isLoaded, loadOverlay, sourceOf } from './overlays.ts'
 import { Source } from './Source.ts'
 
 /** The grids that some options name, and the sources that they wait for. A file's grid is undefined until then. */
@@ -21,6 +23,8 @@ export class Sources {
   /** The code that converts a coordinate system, by that system. */
   #projections = new Map<string, Source>()
   #maps = new Map<LateMap, Source<LoadedMap>>()
+  /** By the image, the GeoJSON or the URL that was given. */
+  #overlays = new Map<string | object, Source<object>>()
 
   grids(options: TerrainOptions): GridInputs {
     const heightmapFile = this.#heightmapFile(options)
@@ -64,6 +68,22 @@ export class Sources {
     return typeof map === 'string' ? this.#maps.get(map)?.value : map
   }
 
+  overlays({ overlays }: TerrainOptions): Source[] {
+    return (overlays ?? []).flatMap((overlay) => {
+      const given = sourceOf(overlay)
+      if (isLoaded(given) && !this.#overlays.has(given)) return []
+      const source = this.#overlays.get(given) ?? new Source((signal) => loadOverlay(overlay, signal))
+      this.#overlays.set(given, source)
+      return source
+    })
+  }
+
+  /** An overlay's image or GeoJSON object, once it has arrived. */
+  contentOf(overlay: Overlay): object | undefined {
+    const given = sourceOf(overlay)
+    return isLoaded(given) ? given : this.#overlays.get(given)?.value
+  }
+
   /** Aborts and forgets all others, so that one which is asked for again is loaded again. */
   keepOnly(wanted: Iterable<Source>): void {
     const kept = new Set(wanted)
@@ -89,13 +109,20 @@ export class Sources {
   }
 
   #all(): Source[] {
-    return [...this.#heightmaps, ...this.#biomeMaps, ...this.#projections.values(), ...this.#maps.values()]
+    return [
+      ...this.#heightmaps,
+      ...this.#biomeMaps,
+      ...this.#projections.values(),
+      ...this.#maps.values(),
+      ...this.#overlays.values(),
+    ]
   }
 
   #take(from: Sources, stays: (source: Source) => boolean): void {
     this.#heightmaps = from.#heightmaps.filter(stays)
     this.#biomeMaps = from.#biomeMaps.filter(stays)
     this.#projections = new Map([...from.#projections].filter(([, source]) => stays(source)))
+    this.#overlays = new Map([...from.#overlays].filter(([, source]) => stays(source)))
     this.#maps = new Map([...from.#maps].filter(([, source]) => stays(source)))
   }
 

@@ -35,21 +35,26 @@ export function* fingerprintOf(data: Data): Steps<string> {
   return `${data.constructor.name} ${bytes.length} ${lanes.join()}`
 }
 
+const isBulk = (value: unknown): value is Data => isData(value) || Array.isArray(value)
+
+/** An object that is not bulk numbers, such as GeoJSON, counts as its JSON text. */
+const printOf = (value: object): string =>
+  runNow(fingerprintOf(isBulk(value) ? value : new TextEncoder().encode(JSON.stringify(value))))
+
 /** What some data held at one moment. The array that it last met is taken to be unchanged, unread. */
 class RememberedData extends Matcher {
   readonly #fingerprint: string
   #latest: unknown
 
-  constructor(data: Data) {
+  constructor(data: object) {
     super()
     this.#latest = data
-    this.#fingerprint = runNow(fingerprintOf(data))
+    this.#fingerprint = printOf(data)
   }
 
   matches(value: unknown): boolean {
     if (value === this.#latest) return true
-    if (!(isData(value) || Array.isArray(value)) || runNow(fingerprintOf(value)) !== this.#fingerprint)
-      return false
+    if (typeof value !== 'object' || value === null || printOf(value) !== this.#fingerprint) return false
     this.#latest = value
     return true
   }

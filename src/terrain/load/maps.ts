@@ -9,7 +9,7 @@ export type LateMap = string | HTMLImageElement
 /** A map that can be drawn. */
 export type LoadedMap = Exclude<MapEntry['source'], string>
 
-const isLate = (source: MapEntry['source']): source is LateMap =>
+export const isLate = (source: MapEntry['source']): source is LateMap =>
   typeof source === 'string' || ('decode' in source && !source.complete)
 
 /** Each with the words that an error calls it by. */

@@ -29,6 +29,11 @@ export interface ShaderFeatures {
   /** Whether biomes blend across their borders. */
   borders: boolean
   debug: NonNullable<TerrainOptions['debug']> | undefined
+  /** How many overlays are images, whether or not they reach the terrain. */
+  images: number
+  /** Whether any overlay is GeoJSON. */
+  shapes: boolean
+  contours: boolean
 }
 
 /** One terrain's materials and passes. */
@@ -61,6 +66,8 @@ export interface TerrainDevice {
   readonly isLost: boolean
   readonly maxTextureSize: number
   readonly anisotropy: number
+  /** The renderer's pixels for each CSS pixel. */
+  readonly pixelRatio: number
   /** Of the draw that is under way, in pixels. */
   viewportSize(): GridSize
   /** Fills an area with the values, row by row. */

@@ -3,6 +3,7 @@ import type { Camera, InstancedBufferGeometry, MeshStandardMaterial, Object3D } 
 import { cellsEastOf, cellsSouthOf, xOf, zOf } from '../ground/Heightfield.ts'
 import { PatchSelection } from '../ground/lod.ts'
 import { sizeOf } from '../ground/rectangle.ts'
+import { isImageOverlay } from '../overlay/Overlay.ts'
 import { TerrainError } from '../TerrainError.ts'
 import type { StateListener, TerrainState } from '../TerrainState.ts'
 import { createPatchTemplate } from './patchTemplate.ts'
@@ -31,6 +32,10 @@ const eye = /* @__PURE__ */ new Vector3()
 export class TerrainMesh {
   readonly mesh: Mesh<InstancedBufferGeometry, MeshStandardMaterial>
   readonly bounds = new Box3()
+  /** That of the last pick. */
+  pickCamera: Camera | undefined
+  /** Of the last picture or pick, in CSS pixels; 0 before the first. */
+  viewHeight = 0
   readonly #state: TerrainState
   readonly #backend: TerrainBackend
   readonly #listener: StateListener
@@ -83,7 +88,15 @@ export class TerrainMesh {
   /** Catches up with the terrain after an update, as far as that needs no renderer. */
   sync(): void {
     const { borderRadius, options } = this.#state.model
-    this.#shading.setFeatures({ borders: borderRadius > 0, debug: options.debug ?? undefined })
+    const overlays = options.overlays ?? []
+    const images = overlays.filter(isImageOverlay).length
+    this.#shading.setFeatures({
+      borders: borderRadius > 0,
+      debug: options.debug ?? undefined,
+      images,
+      shapes: overlays.length > images,
+      contours: Boolean(options.contours),
+    })
     this.fitBounds()
   }
 
@@ -99,6 +112,8 @@ export class TerrainMesh {
   /** The patches, of those that `camera` shows, that a pick can touch. */
   cull(touches: (box: Box3) => boolean, camera: Camera, height: number): number[] | false {
     const selection = this.#select(camera, height)
+    this.pickCamera = camera
+    this.viewHeight = height / (this.#device?.pixelRatio ?? 1)
     if (!touches(this.bounds)) return false
     const patches = Array.from({ length: selection.count }, (_, index) => index)
     const touched = patches.filter((index) => touches(selection.boundsOf(index)))
@@ -173,6 +188,7 @@ export class TerrainMesh {
     focus.v = MathUtils.clamp(cellsSouthOf(field, eye.z) / (field.height - 1) || 0, 0, 1)
     this.#frame.budget = MathUtils.clamp(sizeOf(device.viewportSize()), BAKE_BUDGET.min, BAKE_BUDGET.max)
     this.#device = device
+    this.viewHeight = device.viewportSize().height / device.pixelRatio
     this.#pictures++
     this.#bake(device)
     if (this.#isBaking) this.#askForFrame()

@@ -5,6 +5,7 @@ import type { TerrainState } from '../TerrainState.ts'
 import { BakedTextures } from './BakedTextures.ts'
 import { HeightPages } from './HeightPages.ts'
 import { Looks } from './Looks.ts'
+import { OverlayTextures } from './OverlayTextures.ts'
 import { MAX_PAGES, Pages } from './Pages.ts'
 import { Stamp } from './Stamp.ts'
 import type { TerrainBackend, TerrainDevice } from './TerrainBackend.ts'
@@ -25,6 +26,7 @@ export class TerrainResources {
   readonly #backend: TerrainBackend
   readonly #uniforms: Uniforms
   readonly #looks: Looks
+  readonly #overlays: OverlayTextures
   readonly #shape = new Stamp()
   readonly #rules = new Stamp()
   /** The least texture size of the devices met. */
@@ -36,6 +38,7 @@ export class TerrainResources {
     this.#backend = backend
     this.#uniforms = uniforms
     this.#looks = new Looks(state, backend, uniforms)
+    this.#overlays = new OverlayTextures(uniforms)
   }
 
   /** Brings the heights up to date, and runs no pass. Returns false if the device cannot hold them. */
@@ -57,6 +60,7 @@ export class TerrainResources {
     if (!this.#storage) return true
     const baker = this.#bakerFor(device, this.#storage)
     this.#showModel()
+    this.#overlays.catchUp(device, this.#state.drape, this.#state.model.options.contours)
     try {
       baker.bake(frame, this.#looks.catchUp(device, this.#limit))
     } finally {
@@ -71,6 +75,7 @@ export class TerrainResources {
   dispose(): void {
     this.#free()
     this.#looks.dispose()
+    this.#overlays.dispose()
     this.#uniforms.terrainRules.value?.dispose()
   }
 

@@ -1,4 +1,4 @@
-import { Vector2, Vector3, Vector4, type DataTexture, type IUniform, type Texture } from 'three'
+import { Color, Vector2, Vector3, Vector4, type DataTexture, type IUniform, type Texture } from 'three'
 import { MAX_PATCHES } from '../ground/lod.ts'
 
 const uniform = <Value>(value: Value): IUniform<Value> => ({ value })
@@ -66,6 +66,18 @@ export function createUniforms() {
     terrainBlendRadius: uniform(0),
     terrainHeightBlend: uniform(0),
 
+    /** Laid out in overlay/Drape.ts. Null while the count is 0. */
+    terrainOverlays: texture(),
+    terrainOverlayCount: uniform(0),
+    terrainImage0: texture(),
+    terrainImage1: texture(),
+    terrainImage2: texture(),
+    terrainImage3: texture(),
+    /** The rise from line to line, and how many lines apart the bold ones are, or 0. */
+    terrainContours: uniform(new Vector2()),
+    terrainContourColor: uniform(new Color()),
+    terrainPixelRatio: uniform(1),
+
     // The layer of a texture array that is being resampled.
     layerFirst: texture(),
     layerSecond: texture(),
@@ -79,6 +91,9 @@ export function createUniforms() {
 }
 
 export type Uniforms = ReturnType<typeof createUniforms>
+
+/** The images of overlays, by slot. */
+export const IMAGE_UNIFORMS = ['terrainImage0', 'terrainImage1', 'terrainImage2', 'terrainImage3'] as const
 
 /** Puts a table in a uniform, and frees the one that was there. three uploads it on first use. */
 export function replaceTable(holder: IUniform<Texture | null>, table: DataTexture): void {

@@ -80,7 +80,7 @@ export function storedSource(name: string, source: MapSource): MapEntry['source'
   )
 }
 
-function storedColor(name: string, color: ColorRepresentation): string | number {
+export function storedColor(name: string, color: ColorRepresentation): string | number {
   // three leaves a colour as it was when it cannot read the new one.
   const parsed = new Color().setScalar(NaN)
   const readable = typeof color !== 'number' || Number.isFinite(color)

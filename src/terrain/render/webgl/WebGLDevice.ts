@@ -58,6 +58,10 @@ export class WebGLDevice implements TerrainDevice {
     return this.#renderer.capabilities.maxTextureSize
   }
 
+  get pixelRatio(): number {
+    return this.#renderer.getPixelRatio()
+  }
+
   viewportSize(): GridSize {
     return this.#renderer.getCurrentViewport(this.#viewport)
   }

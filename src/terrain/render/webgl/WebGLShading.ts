@@ -16,12 +16,16 @@ import { Passes } from './passes.ts'
 import { StandIns } from './StandIns.ts'
 import { WebGLDevice } from './WebGLDevice.ts'
 
-function setDefines(material: Material, { borders, debug }: ShaderFeatures): void {
+function setDefines(material: Material, features: Partial<ShaderFeatures>): void {
+  const { borders, debug, images, shapes, contours } = features
   const others = Object.entries(material.defines ?? {}).filter(([name]) => !name.startsWith('TERRAIN_'))
   const defines = {
     ...Object.fromEntries(others),
     ...(borders && { TERRAIN_BORDERS: '' }),
     ...(debug && { TERRAIN_DEBUG: DEBUG_VIEWS.indexOf(debug) }),
+    ...((images || shapes) && { TERRAIN_IMAGES: images }),
+    ...(shapes && { TERRAIN_SHAPES: '' }),
+    ...(contours && { TERRAIN_CONTOURS: '' }),
   }
   if (sameContent(defines, material.defines ?? {})) return
   material.defines = defines
@@ -73,8 +77,8 @@ export class WebGLShading implements TerrainShading {
   setFeatures(features: ShaderFeatures): void {
     const { detail, overview } = this.#passes.materials
     setDefines(this.material, features)
-    setDefines(detail, features)
-    setDefines(overview, { ...features, debug: undefined })
+    setDefines(detail, { borders: features.borders, debug: features.debug })
+    setDefines(overview, { borders: features.borders })
   }
 
   dispose(): void {

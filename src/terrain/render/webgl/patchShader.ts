@@ -4,7 +4,7 @@ import { TerrainError } from '../../TerrainError.ts'
 import type { Uniforms } from '../uniforms.ts'
 import { gridGlsl, reliefGlsl } from './glsl/grid.ts'
 import { patchGlsl } from './glsl/patch.ts'
-import { normalGlsl, shadeGlsl } from './glsl/picture.ts'
+import { markGlsl, normalGlsl, shadeGlsl } from './glsl/picture.ts'
 
 export type Shader = WebGLProgramParametersWithUniforms
 
@@ -70,7 +70,9 @@ export function addGroundShading(shader: Shader, { failed }: Patching): void {
     vec3 groundSmooth = terrainSmoothNormal();
     vec3 groundNormal = groundSmooth;
     vec2 groundFinish;
-    diffuseColor.rgb *= terrainShade(groundNormal, groundFinish);`
+    vec3 groundAlbedo = terrainShade(groundNormal, groundFinish);
+    terrainMark(groundAlbedo, groundNormal, groundFinish, groundSmooth);
+    diffuseColor.rgb *= groundAlbedo;`
   source = before(source, 'map_fragment', color)
   source = before(source, 'metalnessmap_fragment', 'roughnessFactor *= groundFinish.x;')
   source = after(source, 'normal_fragment_begin', pixelNormals('groundNormal', 'groundSmooth'))
@@ -79,7 +81,7 @@ export function addGroundShading(shader: Shader, { failed }: Patching): void {
     'aomap_fragment',
     'reflectedLight.indirectDiffuse *= groundFinish.y;\nreflectedLight.indirectSpecular *= groundFinish.y;',
   )
-  shader.fragmentShader = shaded(normalGlsl() + shadeGlsl()) + source
+  shader.fragmentShader = shaded(normalGlsl() + shadeGlsl() + markGlsl()) + source
 }
 
 /** Does what three's prefix does for other materials, as far as the ground's code needs it. */

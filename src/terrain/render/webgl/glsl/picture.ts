@@ -1,5 +1,7 @@
 // The fragment code of the ground as it is seen.
+import { contoursGlsl } from './contours.ts'
 import { reliefGlsl } from './grid.ts'
+import { overlaysGlsl } from './overlays.ts'
 import { splatGlsl } from './splat.ts'
 
 /** `terrainSmoothNormal` comes first in a shader, and leaves what it found for `terrainShade`. */
@@ -82,4 +84,27 @@ vec3 terrainShade(inout vec3 normal, out vec2 finish) {
   return mix(far, look[LOOK_ALBEDO].rgb, near);
 }
 #endif
+`
+
+/** `terrainMark` draws overlays and contours on what `terrainShade` gave. They are smooth and matt. */
+export const markGlsl = (): string => /* glsl */ `
+uniform float terrainPixelRatio;
+#ifdef TERRAIN_IMAGES
+${overlaysGlsl()}
+#endif
+#ifdef TERRAIN_CONTOURS
+${contoursGlsl}
+#endif
+
+void terrainMark(inout vec3 albedo, inout vec3 normal, inout vec2 finish, vec3 smoothNormal) {
+#ifdef TERRAIN_IMAGES
+  vec4 drape = terrainOverlaysAt(vTerrainPosition.xz);
+  albedo = albedo * (1.0 - drape.a) + drape.rgb;
+  normal = normalize(mix(normal, smoothNormal, drape.a));
+  finish = mix(finish, vec2(1.0), drape.a);
+#endif
+#ifdef TERRAIN_CONTOURS
+  albedo = mix(albedo, terrainContourColor, terrainContoursAt(terrainPixelCells));
+#endif
+}
 `

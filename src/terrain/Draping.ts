@@ -1,0 +1,35 @@
+import { xOf, zOf } from './ground/Heightfield.ts'
+import { overlayCode } from './load/overlays.ts'
+import type { Drape } from './overlay/Drape.ts'
+import type { Site } from './overlay/placement.ts'
+import { Stamp } from './render/Stamp.ts'
+import type { TerrainState } from './TerrainState.ts'
+
+/** Keeps a terrain's drape in step with its overlays, its size and its place on Earth. */
+export class Draping {
+  readonly #siteInputs = new Stamp()
+  readonly #drapeInputs = new Stamp()
+  #site: Site | undefined
+  #drape: Drape | undefined
+
+  /** Undefined if there is no overlay. */
+  of(state: TerrainState, failed: (error: unknown) => void): Drape | undefined {
+    const { options, geo } = state.model
+    const { overlays } = options
+    const code = overlayCode()
+    if (!overlays?.length || !code) return (this.#drape = undefined)
+    const { field } = state.ground.grids
+    const { width, height, cellX, cellZ } = field
+    if (this.#siteInputs.renew(width, height, cellX, cellZ, geo) || !this.#site) {
+      const box = [xOf(field, 0), zOf(field, 0), xOf(field, width - 1), zOf(field, height - 1)] as const
+      this.#site = { box, geo, origin: [0, 0] }
+    }
+    const site = this.#site
+    if (this.#drapeInputs.renew(overlays, site, state.mapsVersion) || !this.#drape) {
+      const contents = overlays.map((overlay) => state.sources.contentOf(overlay))
+      const cell = Math.min(cellX, cellZ)
+      this.#drape = new code.Drape({ overlays, contents, site, cell, failed }, this.#drape)
+    }
+    return this.#drape
+  }
+}
