@@ -130,14 +130,15 @@ export function indexShapes(paths: Path[], square: Box, leastSide: number): Floa
     const maySplit = depth < MAX_DEPTH && side > leastSide && values.length / 4 < MAX_TEXELS
     level = level.flatMap((node): Node[] => {
       const contents = contentsOf(node)
-      const isCrowded = countOf(contents) > LEAF_SEGMENTS
-      const [edges, lines, points] = isCrowded ? shortListsOf(contents, side) : listsOf(contents, 0)
+      const count = countOf(contents)
+      const isExact = count <= (maySplit ? LEAF_SEGMENTS : LISTED_SEGMENTS)
+      const [edges, lines, points] = isExact ? listsOf(contents, 0) : shortListsOf(contents, side)
       const first = values.length / 4
       const ends = [[contents.closings, ...edges], lines, points].map((segments) => {
         for (const value of segments.flat()) values.push(value)
         return values.length / 4 - first
       })
-      const child = isCrowded && maySplit ? values.length / 4 : 0
+      const child = maySplit && !isExact ? values.length / 4 : 0
       for (const [i, value] of [child, first, contents.winding, 0, ...ends].entries())
         values[4 * node.at + i] = value
       if (child === 0) return []

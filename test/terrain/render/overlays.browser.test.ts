@@ -107,7 +107,8 @@ test('overlays are draped in order, where their coordinates say', async () => {
     setSpan(rig, span)
     const bytes = rig.frame()
     for (let column = 0; column < side; column++) {
-      let width = 0
+      // Even black ground reflects a little.
+      let width = -side * linear(bytes[0])
       for (let row = 0; row < side; row++) width += linear(bytes[4 * (row * side + column)])
       expect(Math.abs(width - 4), `${span} wide, column ${column}`).toBeLessThan(0.3)
     }
