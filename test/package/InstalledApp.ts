@@ -61,11 +61,19 @@ export class InstalledApp {
     writeFileSync(join(this.folder, file), content)
   }
 
-  /** Resolves to the text of every script of Vite's production build. */
+  /** Resolves to the text of every asset of Vite's production build. */
   async build(flags = '') {
     await this.run(`npx vite build ${flags}`)
     const assets = join(this.folder, 'dist/assets')
     return readdirSync(assets).map((name) => readFileSync(join(assets, name), 'utf8'))
+  }
+
+  /** Resolves to each module of which a production build holds any part. */
+  async bundledModules(): Promise<{ path: string; text: string }[]> {
+    const maps = (await this.build('--sourcemap')).filter((file) => file.startsWith('{"version"'))
+    return maps
+      .map((map) => JSON.parse(map))
+      .flatMap(({ sources, sourcesContent }) => sources.map((path, i) => ({ path, text: sourcesContent[i] })))
   }
 
   /** Resolves to the address of a Vite server, which stops when the test ends. */

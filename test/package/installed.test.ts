@@ -1,13 +1,14 @@
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
-import { join } from 'node:path'
+import { join, resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { gzipSync } from 'node:zlib'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import manifest from '../../package.json'
+import { storyApps } from '../../scripts/showCode/storyApps.ts'
 import { copyWorkingTree } from '../../scripts/workingTree.ts'
 import { examplesIn, PAGES } from '../docs/pages.ts'
-import { addHeightmaps, expectMainJob, expectReadmeExample } from './jobs.ts'
+import { addHeightmaps, expectClickToShow, expectMainJob } from './jobs.ts'
 import { InstalledApp, locked, MODES, run } from './InstalledApp.ts'
 
 const outside = mkdtempSync(join(tmpdir(), 'pickable-scene-'))
@@ -18,6 +19,7 @@ const REACT = locked('react', 'react-dom', '@react-three/fiber', '@types/react',
 const NEXT = ['next@16.5.3', 'typescript@5', ...locked('@types/node')]
 
 const README_EXAMPLE = examplesIn(PAGES['README.md'])[0].code
+const README_ANSWER = 'red, green, blue'
 
 beforeAll(() => run(`npm pack --pack-destination "${outside}"`))
 afterAll(() => rmSync(outside, { recursive: true }))
@@ -30,46 +32,55 @@ async function gitUrl() {
   return `git+${pathToFileURL(repository).href}`
 }
 
+/** Changing the imports is the whole migration. */
+const toWebGPU = (code: string): string =>
+  code
+    .replace("from 'pickable-scene", "from 'pickable-scene/webgpu")
+    .replace("from 'three'", "from 'three/webgpu'")
+    .replaceAll('WebGLRenderer', 'WebGPURenderer')
+
+/** Tests an entry and its WebGPU twin, with the app whose main file is `file` in the folder `template`. */
+function entriesWork(app, modes, entry, template, file) {
+  const source = readFileSync(`test/package/${template}/${file}`, 'utf8')
+  const variants = [
+    { renderer: 'webgl', name: entry, code: source },
+    { renderer: 'webgpu', name: entry.replace('scene', 'scene/webgpu'), code: toWebGPU(source) },
+  ] as const
+
+  describe.each(variants)('$name', ({ renderer, name, code }) => {
+    beforeAll(() => {
+      app.copy(template)
+      app.write(file, code)
+    })
+
+    test.each(modes)('does its main job in %s', async (mode) =>
+      expectMainJob(await app.serveWithVite(mode), { renderer }),
+    )
+    test('type-checks', async () => expect(await run(`npx tsc -p "${app.folder}"`)).toBe(''))
+    test('imports in Node', async () => {
+      app.write('entry.js', `import { createPicker } from '${name}'\nconsole.log(typeof createPicker)`)
+      expect(await app.run('node entry.js')).toBe('function\n')
+    })
+  })
+}
+
 /** Installs the package into `app` with three alone, and then beside React. */
 function worksWhenInstalled(app, source, modes) {
-  const expectToTypeCheck = async () => expect(await run(`npx tsc -p "${app.folder}"`)).toBe('')
-
-  async function expectInNode(entry, name) {
-    app.write('entry.js', `import { ${name} } from '${entry}'\nconsole.log(typeof ${name})`)
-    expect(await app.run('node entry.js')).toBe('function\n')
-  }
+  const installed = (...names) => names.filter((name) => app.has(`node_modules/${name}`))
 
   describe('with three alone', () => {
     beforeAll(async () => {
       await app.install(await source(), ...THREE, ...locked('vite'))
-      app.copy('core')
       await addHeightmaps(app)
     })
-
-    test('React is not installed', () => {
-      expect(
-        ['react', 'react-dom', '@react-three'].filter((name) => app.has(`node_modules/${name}`)),
-      ).toEqual([])
-    })
-    test.each(modes)('/core picks, and draws terrains, in %s', async (mode) =>
-      expectMainJob(await app.serveWithVite(mode)),
-    )
-    test('/core imports in Node', () => expectInNode('pickable-scene/core', 'createPicker'))
-    test('the app type-checks', expectToTypeCheck)
+    test('React is not installed', () => expect(installed('react', 'react-dom', '@react-three')).toEqual([]))
+    entriesWork(app, modes, 'pickable-scene/core', 'core', 'core.ts')
   })
 
   describe('beside React', () => {
-    beforeAll(async () => {
-      await app.install(...REACT)
-      app.copy('react')
-    })
-
-    test('drei is not installed', () => expect(app.has('node_modules/@react-three/drei')).toBe(false))
-    test.each(modes)('the main entry picks, and draws terrains, in %s', async (mode) =>
-      expectMainJob(await app.serveWithVite(mode)),
-    )
-    test('the main entry imports in Node', () => expectInNode('pickable-scene', 'PickableScene'))
-    test('the app type-checks', expectToTypeCheck)
+    beforeAll(() => app.install(...REACT))
+    test('drei is not installed', () => expect(installed('@react-three/drei')).toEqual([]))
+    entriesWork(app, modes, 'pickable-scene', 'react', 'src/App.tsx')
   })
 }
 
@@ -102,7 +113,7 @@ describe('in a Vite app', () => {
 
   test.each(MODES)("the README's first example runs as written, in %s", async (mode) => {
     app.write('src/App.tsx', README_EXAMPLE)
-    await expectReadmeExample(await app.serveWithVite(mode))
+    await expectClickToShow(await app.serveWithVite(mode), README_ANSWER)
   })
 
   test('<PickableScene> and useDeepPick add at most 55 kB gzipped to a plain Canvas', async () => {
@@ -123,7 +134,32 @@ describe('in a Vite app', () => {
     expect(bundled).toEqual(expect.arrayContaining(['PickableScene', 'useDeepPick']))
     const madeOf = ['PickableScene', 'useDeepPick', 'Picking', 'PickError', 'createPicker', 'raycastAll']
     expect(bundled.filter((name) => !madeOf.includes(name))).toEqual([])
-    expect(bundle).not.toMatch(/dist\/terrain\/|geotiff|proj4/)
+
+    const paths = (await app.bundledModules()).map(({ path }) => path)
+    expect(paths.filter((path) => path.includes('dist/picking/'))).not.toEqual([])
+    expect(paths.filter((path) => /\/terrain\/|geotiff|proj4/.test(path))).toEqual([])
+  })
+
+  test('the WebGL entries bundle nothing of three/webgpu, and the WebGPU ones none of our GLSL', async () => {
+    async function contentsOf(entry) {
+      const imports = `import * as all from '${entry}'\nimport * as core from '${entry}/core'`
+      app.write('src/App.tsx', `${imports}\nconsole.log(all, core)\nexport default () => null`)
+      const modules = await app.bundledModules()
+      const ours = modules.filter(({ path }) => path.includes('node_modules/pickable-scene/'))
+      return {
+        threeWebGPU: modules.some(({ path }) => /three\.(webgpu|tsl)/.test(path)),
+        ourGLSL: ours.some(({ text }) => /void main\(|#include </.test(text)),
+      }
+    }
+    expect(await contentsOf('pickable-scene')).toEqual({ threeWebGPU: false, ourGLSL: true })
+    expect(await contentsOf('pickable-scene/webgpu')).toEqual({ threeWebGPU: true, ourGLSL: false })
+  })
+
+  test('the "Show code" of the first story runs as pasted', async () => {
+    await app.install(...locked('@react-three/drei'))
+    const [code] = (await storyApps(resolve('stories/PickableScene.stories.tsx'))).values()
+    app.write('src/App.tsx', code)
+    await expectClickToShow(await app.serveWithVite('production'), 'Housing')
   })
 })
 
@@ -137,18 +173,21 @@ describe("in Next.js's App Router", () => {
     await addHeightmaps(app)
   })
 
-  test("the React entry begins with 'use client', and names each export as Next.js demands", () => {
-    const entry = readFileSync(join(app.folder, 'node_modules/pickable-scene/dist/index.js'), 'utf8')
-    expect(entry).toMatch(/^'use client'/)
-    expect(entry).not.toMatch(/^export \*/m)
-  })
+  test.each(['index', 'webgpu'])(
+    "%s.js begins with 'use client', and names each export as Next.js demands",
+    (name) => {
+      const entry = readFileSync(join(app.folder, `node_modules/pickable-scene/dist/${name}.js`), 'utf8')
+      expect(entry).toMatch(/^'use client'/)
+      expect(entry).not.toMatch(/^export \*/m)
+    },
+  )
 
   test.each(MODES)(
     "the README's example runs, and heightmaps load under the docs' policy, in %s",
     async (mode) => {
       const site = await app.serveWithNext(mode)
-      await expectReadmeExample(site)
-      await expectMainJob(site, 'terrain')
+      await expectClickToShow(site, README_ANSWER)
+      await expectMainJob(site, { path: 'terrain' })
     },
   )
 })

@@ -7,7 +7,7 @@ import { writePng } from '../terrain/heightmap/writePng.ts'
 import { writeTiff } from '../terrain/heightmap/writeTiff.ts'
 
 const viewport = { width: 400, height: 400 }
-const PATIENCE = { interval: 500, timeout: 120_000 }
+const PATIENCE = { interval: 500, timeout: 60_000 }
 
 /** The altitude of each level heightmap, as the apps scale it. */
 const ALTITUDES = { 'level.png': 5, 'large.tif': 20 }
@@ -35,22 +35,30 @@ async function isGreenAside(page: Page): Promise<boolean> {
 }
 
 /** The app draws a terrain from a PNG and from a GeoTIFF, and picks through two boxes down to it. */
-export async function expectMainJob(site: string, path = ''): Promise<void> {
-  const page = await openPage(site, { viewport })
+export async function expectMainJob(site: string, { path = '', renderer = 'webgl' }): Promise<void> {
+  const page = await openPage(site, { viewport, renderer })
+  // Terrain needs WebGLRenderer.
+  if (renderer === 'webgpu') {
+    await page.goto(site)
+    await clickUntil(page, 'upper, lower')
+    expect(await page.locator('canvas').evaluate((canvas) => canvas.getContext('webgpu') !== null)).toBe(true)
+    return
+  }
   const workers = []
   page.on('worker', (worker) => workers.push(worker))
   for (const [file, altitude] of Object.entries(ALTITUDES)) {
     await page.goto(`${site}${path}?${file}`)
     await clickUntil(page, `upper, lower, grass at ${altitude}.0`)
     await expect.poll(() => isGreenAside(page), PATIENCE).toBe(true)
-    if (file === 'large.tif') expect(workers).not.toHaveLength(0)
+    expect(workers.splice(0), `workers for ${file}`).toHaveLength(1)
   }
   await page.close()
 }
 
-export async function expectReadmeExample(site: string): Promise<void> {
+/** A click in the middle of the page makes it show `text`. */
+export async function expectClickToShow(site: string, text: string): Promise<void> {
   const page = await openPage(site, { viewport })
   await page.goto(site)
-  await clickUntil(page, 'red, green, blue')
+  await clickUntil(page, text)
   await page.close()
 }

@@ -9,17 +9,20 @@ const camera = new PerspectiveCamera(75)
 camera.position.y = 100
 camera.lookAt(0, 0, 0)
 
-const terrain = await createTerrain({
-  heightmap: location.search.slice(1),
-  size: [200, 200],
-  heightScale: 10,
-  textures: { grass: { color: 'green' } },
-  biomes: { 0: { altitude: [{ texture: 'grass' }] } },
-})
 const boxes = ['lower', 'upper'].map((name, level) =>
   Object.assign(new Mesh(new BoxGeometry(8, 8, 8)).translateY(30 + level * 20), { name }),
 )
-const scene = new Scene().add(new AmbientLight('white', 3), terrain, ...boxes)
+const scene = new Scene().add(new AmbientLight('white', 3), ...boxes)
+if (location.search) {
+  const terrain = await createTerrain({
+    heightmap: location.search.slice(1),
+    size: [200, 200],
+    heightScale: 10,
+    textures: { grass: { color: 'green' } },
+    biomes: { 0: { altitude: [{ texture: 'grass' }] } },
+  })
+  scene.add(terrain)
+}
 renderer.setAnimationLoop(() => renderer.render(scene, camera))
 
 const picker = createPicker({ renderer, scene, camera })

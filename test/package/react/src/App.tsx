@@ -10,8 +10,9 @@ function HitList() {
   return <output style={{ position: 'fixed', top: 0 }}>{names.join(', ')}</output>
 }
 
-/** The page's query names the heightmap. */
+/** The page's query names the heightmap, if there is one. */
 function Ground() {
+  if (!location.search) return null
   return (
     <SplatTerrain
       heightmap={location.search.slice(1)}
