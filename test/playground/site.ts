@@ -30,16 +30,18 @@ export async function openStory(site: string, id: string, options: PageOptions =
     const scenes = []
     // three tells its developer tools of each scene.
     globalThis.__THREE_DEVTOOLS__ = new EventTarget()
-    globalThis.__THREE_DEVTOOLS__.addEventListener(
-      'observe',
-      ({ detail }) => detail.isScene && scenes.push(detail),
-    )
+    globalThis.__THREE_DEVTOOLS__.addEventListener('observe', ({ detail: scene }) => {
+      if (!scene.isScene) return
+      scenes.push(scene)
+      // WebGPURenderer has its canvas long before it has started. Scenes that R3F did not make are bakes and picks.
+      scene.onAfterRender = () => (globalThis.hasDrawn ||= '__r3f' in scene && scene.children.length > 0)
+    })
     globalThis.findObjects = (isWanted) =>
       scenes.flatMap((scene) => scene.getObjectsByProperty('isObject3D', true)).filter(isWanted)
   })
   await page.goto(`${site}iframe.html?id=${id}&globals=renderer:${options.renderer ?? 'webgl'}`)
   await page.waitForFunction(`window.__STORYBOOK_PREVIEW__?.currentRender?.phase === 'finished'`)
-  await page.locator('canvas[data-engine]').first().waitFor()
+  await page.waitForFunction('window.hasDrawn')
   await frames(page)
   return page
 }
