@@ -88,10 +88,12 @@ export class View {
     this.picture = pictureRectOf(canvas as HTMLCanvasElement) ?? unstyled
 
     const { x, y } = this.pixelAt(at)
-    const eye = (camera as ArrayCamera).cameras?.find(
-      ({ viewport: v }) => v && x >= v.x && x < v.x + v.z && y >= v.y && y < v.y + v.w,
-    )
-    const area = eye?.viewport ?? this.toViewport(viewport ?? this.picture)
+    const isFromTop = 'isWebGPURenderer' in renderer
+    const areaOf = ({ viewport: own }: Camera): Vector4 | undefined =>
+      own && isFromTop ? this.fromTop(own) : own
+    const holdsPixel = (v?: Vector4): boolean => !!v && x >= v.x && x < v.x + v.z && y >= v.y && y < v.y + v.w
+    const eye = (camera as ArrayCamera).cameras?.find((each) => holdsPixel(areaOf(each)))
+    const area = (eye && areaOf(eye)) ?? this.toViewport(viewport ?? this.picture, isFromTop)
     this.viewport = { x: area.x, y: area.y, width: area.z || 0, height: area.w || 0 }
     this.visible = intersect(this.viewport, { x: 0, y: 0, width: canvas.width, height: canvas.height })
 
@@ -193,10 +195,20 @@ export class View {
     return ((y - this.viewport.y) / this.viewport.height) * 2 - 1
   }
 
+  /** WebGPURenderer counts a viewport from the top, also an ArrayCamera's, scales it and rounds it down. */
+  private fromTop(viewport: Vector4): Vector4 {
+    const area = viewport.clone().multiplyScalar(this.pixelRatio).addScalar(1e-6).floor()
+    return area.setY(this.buffer.y - area.y - area.w)
+  }
+
   /** Rounds as the renderer's `setViewport` does. */
-  private toViewport({ x, y, width, height }: CanvasRect): Vector4 {
+  private toViewport({ x, y, width, height }: CanvasRect, isFromTop: boolean): Vector4 {
     const { size, picture } = this
     const [across, up] = [size.x / picture.width, size.y / picture.height]
+    if (isFromTop)
+      return this.fromTop(
+        new Vector4((x - picture.x) * across, (y - picture.y) * up, width * across, height * up),
+      )
     const bottom = picture.y + picture.height - y - height
     return new Vector4((x - picture.x) * across, bottom * up, width * across, height * up)
       .multiplyScalar(this.pixelRatio)
