@@ -2,7 +2,7 @@
 import * as THREE from 'three'
 import { expect, test } from 'vitest'
 import { drawEachUnit } from '../support/picture.ts'
-import { basic, box, cloud, createRig, holedTexture, instances } from '../support/rig.ts'
+import { basic, box, cloud, createRig, holedTexture, instances, ifReversible } from '../support/rig.ts'
 import { label, named, quad, range, sharedRig, shader } from '../support/rig.ts'
 import { addHighlight, drawnPixels, tinted } from './highlighting.ts'
 import { batch, fatLine, features, row, skinned } from './highlightScenes.ts'
@@ -76,7 +76,7 @@ test('it follows a moving instance, and lets go of what is hidden or removed', (
   expect(tinted(rig, highlighter, units)).toEqual([])
 })
 
-test.each([{}, { reversedDepthBuffer: true }, { logarithmicDepthBuffer: true }])(
+test.each([{}, ...ifReversible({ reversedDepthBuffer: true }), { logarithmicDepthBuffer: true }])(
   'a covered part is tinted more faintly than the rest, which is even, with %o',
   (parameters) => {
     const rig = createRig(parameters)

@@ -12,6 +12,7 @@ import {
   quad,
   range,
   sharedRig,
+  ifReversible,
 } from '../support/rig.ts'
 import { addHighlight, around, differing, drawnPixels, reddish, tinted } from './highlighting.ts'
 import { batch, fatLine, features, row, skinned } from './highlightScenes.ts'
@@ -130,7 +131,7 @@ const flatCamera = () => named(new THREE.OrthographicCamera(-4.8, 4.8, 3.6, -3.6
 test.each([
   ['a perspective camera', () => ({})],
   ['an orthographic one', () => ({ camera: flatCamera() })],
-  ['reversed depth', () => ({ reversedDepthBuffer: true })],
+  ...ifReversible(['reversed depth', () => ({ reversedDepthBuffer: true })]),
   ['logarithmic depth', () => ({ logarithmicDepthBuffer: true })],
 ])('what is in front covers an outline, and the wall around it does not, with %s', (_, parameters) => {
   const rig = createRig(parameters())

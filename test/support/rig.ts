@@ -151,3 +151,6 @@ export const range = (count) => Array.from({ length: count }, (_, i) => i)
 
 /** A rig's own `pick`, which checks who answered, or else its picker's. */
 export const pickWith = (rig, request) => (rig.pick ?? rig.picker.pick)(request)
+
+/** A test case with a reversed depth buffer, or none on the releases of three that are refused one. */
+export const ifReversible = (testCase) => (Number(THREE.REVISION) >= 187 ? [testCase] : [])
