@@ -3,6 +3,7 @@ import {
   Vector2,
   Vector3,
   Vector4,
+  type BufferAttribute,
   type Color,
   type Face,
   type Intersection,
@@ -28,6 +29,18 @@ export function blendCorners(
   weights: ArrayLike<number> | undefined,
   target: Vector4,
 ): Vector4 {
+  const attribute = object.geometry.attributes[name] as BufferAttribute
+  const { array, itemSize, isBufferAttribute } = attribute
+  // The usual case, for every hit's `uv` and `normal`.
+  if (!weights && isBufferAttribute && array instanceof Float32Array && !('skeleton' in object)) {
+    const blend = (part: number): number =>
+      part < itemSize
+        ? array[a * itemSize + part] * shares.x +
+          array[b * itemSize + part] * shares.y +
+          array[c * itemSize + part] * shares.z
+        : 0
+    return target.set(blend(0), blend(1), blend(2), blend(3))
+  }
   return readPosed(object, name, a, weights, target)
     .multiplyScalar(shares.x)
     .addScaledVector(readPosed(object, name, b, weights, corner), shares.y)

@@ -67,7 +67,9 @@ function describe(
     search,
     worldNormal,
   )
-  return Object.assign(hit, ids)
+  if (ids.instanceId !== undefined) hit.instanceId = ids.instanceId
+  if (ids.batchId !== undefined) hit.batchId = ids.batchId
+  return hit
 }
 
 /** Normals go by the transpose of the `inverse` matrix. The result faces the ray. */

@@ -53,6 +53,11 @@ export abstract class LiveIndex implements Items, Job {
   /** Visits the items from `start` up to `end` that may touch `planes`, in order. Returns whether a visit ended it. */
   abstract scan(planes: Planes, start: number, end: number, visit: Visit): boolean
 
+  /** A bit for each item of a leaf, from the lowest, that a ray's `planes` may touch. It errs towards all. */
+  sift(_planes: Planes, _order: Uint32Array, _start: number, _end: number): number {
+    return ~0
+  }
+
   /**
    * For one query: the tree if it is current, else the caller scans. It may hold items from `count` up. A query
    * that is `hurried` leaves all work on the tree to the background.

@@ -107,8 +107,8 @@ export class LocalRay {
   /** Visits the items from `start` on that the span may meet: with a tree, near ones first. */
   cast(index: LiveIndex, start: number, visit: Visit): boolean {
     const tree = index.currentTree()
-    if (tree) return this.walk(tree, start, index.count, visit)
-    return index.scan(this.planes.setFromRay(this.ray, this.radius), start, index.count, visit)
+    this.planes.setFromRay(this.ray, this.radius)
+    return tree ? this.walk(index, tree, start, visit) : index.scan(this.planes, start, index.count, visit)
   }
 
   private limit(): number {
@@ -135,7 +135,7 @@ export class LocalRay {
     return entry <= exit && exit >= this.near ? entry : NaN
   }
 
-  private walk({ boxes, links, order }: Tree, start: number, end: number, visit: Visit): boolean {
+  private walk(index: LiveIndex, { boxes, links, order }: Tree, start: number, visit: Visit): boolean {
     const { pendingNodes, pendingEntries } = this
     let limit = this.limit()
     pendingNodes[0] = 0
@@ -159,9 +159,11 @@ export class LocalRay {
         }
       }
       if (node < 0) continue
-      for (let at = links[node + FIRST], last = at + links[node + SIZE]; at < last; at++) {
+      const end = links[node + FIRST] + links[node + SIZE]
+      let kept = index.sift(this.planes, order, links[node + FIRST], end)
+      for (let at = links[node + FIRST]; kept !== 0 && at < end; at++, kept >>= 1) {
         const item = order[at]
-        if (item >= start && item < end && visit(item)) return true
+        if (kept & 1 && item >= start && item < index.count && visit(item)) return true
       }
       limit = this.limit()
     }

@@ -98,6 +98,31 @@ export class Primitives extends LiveIndex {
     return false
   }
 
+  /** Fetching corners is most of a leaf's time. With no call or branch between them, the fetches overlap. */
+  override sift({ values: p, slack }: Planes, order: Uint32Array, start: number, end: number): number {
+    const { index, corners, step, origin } = this
+    const { array, stride, offset } = this.vertices
+    let kept = 0
+    for (let place = start; place < end; place++) {
+      const first = origin + order[place] * step
+      let inside = 0
+      for (let element = first; element < first + corners; element++) {
+        const at = offset + (index ? index[element] : element) * stride
+        const x = array[at]
+        const y = array[at + 1]
+        const z = array[at + 2]
+        const least = -slack * (Math.abs(x) + Math.abs(y) + Math.abs(z))
+        // A ray's planes face each other in pairs.
+        const u = p[0] * x + p[1] * y + p[2] * z
+        const v = p[8] * x + p[9] * y + p[10] * z
+        inside |= +(p[3] + u >= least) | (+(p[7] - u >= least) << 1)
+        inside |= (+(p[11] + v >= least) << 2) | (+(p[15] - v >= least) << 3)
+      }
+      kept |= +(inside === 0b1111) << (place - start)
+    }
+    return kept
+  }
+
   /** Whether each plane has one of the item's corners on its inner side. */
   touches({ values: p, slack }: Planes, item: number): boolean {
     const { array, stride, offset } = this.vertices
