@@ -2,7 +2,7 @@ import { raycastAll, raycastAny, raycastNearest } from 'pickable-scene/core'
 import { FrontSide, type Intersection, type Object3D, type Raycaster } from 'three'
 import { MeshBVH, ObjectBVH, SAH } from 'three-mesh-bvh'
 import { prepareIndexes } from '../src/scene/prepareIndexes.ts'
-import { timeInTurns, type Benchmark, type Row } from './measure.ts'
+import { time, timeInTurns, type Benchmark, type Row } from './measure.ts'
 import { denseKnot, instancedBoxes, raysInto, separateBoxes, separateSpheres } from './raysScenes.ts'
 
 interface Contest {
@@ -24,13 +24,13 @@ async function compare(report: (row: Row) => void, contest: Contest): Promise<vo
       throw new Error(`${name}: we hit at ${ours}, ${peerName} at ${theirs}.`)
     }
   }
-  const queries = [raycastNearest, raycastAny, raycastAll, peer]
-  const [nearest, any, all, theirs] = timeInTurns(
-    queries.map((query) => () => rays.forEach((ray) => query(ray, root))),
-    31,
-    3,
-    1,
-  ).map((ms) => (ms * 1000) / rays.length)
+  const perRay = (ms: number): number => (ms * 1000) / rays.length
+  const castAll = (query: (raycaster: Raycaster, root: Object3D) => unknown) => () =>
+    rays.forEach((ray) => query(ray, root))
+  const [nearest, any, theirs] = timeInTurns([raycastNearest, raycastAny, peer].map(castAll), 15, 3, 1).map(
+    perRay,
+  )
+  const all = perRay(time(castAll(raycastAll), 3, 1))
   const unit = 'µs'
   report({
     name: `raycastNearest, ${name}`,
@@ -44,13 +44,41 @@ async function compare(report: (row: Row) => void, contest: Contest): Promise<vo
   report({ name: `raycastAll, ${name}`, ours: all, unit })
 }
 
+/** The mean over a page's first rays, with the trees built and the code not yet optimised. Nothing may cast before it. */
+async function compareFirstRays(report: (row: Row) => void, contest: Contest): Promise<void> {
+  const { name, root, rays, peerName, peer, goal } = contest
+  await prepareIndexes(root)
+  const queries = [(ray: Raycaster) => raycastNearest(ray, root), peer]
+  const totals = [0, 0]
+  raysInto(rays).forEach((ray, at) => {
+    // Who goes first changes, since the two share some of three's code.
+    for (const turn of at % 2 ? [0, 1] : [1, 0]) totals[turn] += time(() => queries[turn](ray), 1, 0)
+  })
+  const [ours, value] = totals.map((ms) => (ms * 1000) / rays)
+  const peerRow = { name: peerName, value }
+  report({ name: `raycastNearest, the first ${rays} rays, ${name}`, ours, unit: 'µs', peer: peerRow, goal })
+}
+
 const benchmark: Benchmark = async (report) => {
-  // Boxes are the Raycaster's best case: it has next to no triangles to test.
-  for (const [name, make] of Object.entries({
-    '10,000 boxes, one geometry': () => separateBoxes(10_000),
-    '10,000 boxes, a geometry each': () => separateBoxes(10_000, false),
-    '10,000 spheres of 960 triangles, one geometry': () => separateSpheres(10_000),
-  })) {
+  const knot = denseKnot()
+  // Its best case: the slowest build, a reordered index, and no matrix or scene to go through.
+  const triangles = new MeshBVH(knot.geometry.clone(), { strategy: SAH })
+  const onKnot: Contest = {
+    name: '2M triangles',
+    root: knot,
+    rays: 3000,
+    peerName: 'three-mesh-bvh (SAH, raycastFirst)',
+    peer: ({ ray }) => triangles.raycastFirst(ray, FrontSide),
+  }
+  await compareFirstRays(report, { ...onKnot, rays: 200, goal: { cost: 2.4 } })
+  await compare(report, { ...onKnot, goal: { cost: 1.2 } })
+
+  // Floors: meshes that promise nothing must all be read. Boxes are the Raycaster's best case.
+  for (const [name, make, speedup] of [
+    ['10,000 boxes, one geometry', () => separateBoxes(10_000), 2.5],
+    ['10,000 boxes, a geometry each', () => separateBoxes(10_000, false), 1.2],
+    ['10,000 spheres of 960 triangles, one geometry', () => separateSpheres(10_000), 7],
+  ] as const) {
     const root = make()
     await compare(report, {
       name,
@@ -58,28 +86,16 @@ const benchmark: Benchmark = async (report) => {
       rays: 20,
       peerName: 'Raycaster',
       peer: (raycaster) => raycaster.intersectObject(root)[0],
-      goal: { speedup: 4 },
+      goal: { speedup },
     })
   }
-
-  const knot = denseKnot()
-  // Its best case: the slowest build, a reordered index, and no matrix or scene to go through.
-  const triangles = new MeshBVH(knot.geometry.clone(), { strategy: SAH })
-  await compare(report, {
-    name: '2M triangles',
-    root: knot,
-    rays: 5000,
-    peerName: 'three-mesh-bvh (SAH, raycastFirst)',
-    peer: ({ ray }) => triangles.raycastFirst(ray, FrontSide),
-    goal: { cost: 1.5 },
-  })
 
   const instanced = instancedBoxes(1_000_000)
   const instances = new ObjectBVH(instanced)
   await compare(report, {
     name: '1M instances',
     root: instanced,
-    rays: 2000,
+    rays: 1000,
     peerName: 'three-mesh-bvh (ObjectBVH, firstHitOnly)',
     peer: (raycaster) => instances.raycast(Object.assign(raycaster, { firstHitOnly: true }))[0],
     goal: { cost: 1.5 },

@@ -1,4 +1,5 @@
 // The large scenes of the ray and scaling benchmarks. Each fills about a cube of side 100 around the origin.
+import { setPickOptions } from 'pickable-scene/core'
 import {
   BoxGeometry,
   BufferAttribute,
@@ -54,6 +55,12 @@ function separateMeshes(count: number, nextGeometry: () => BufferGeometry): Grou
 export function separateBoxes(count: number, shareGeometry = true): Group {
   const shared = boxFor(count)
   return separateMeshes(count, () => (shareGeometry ? shared : boxFor(count)))
+}
+
+export function rigidBoxes(count: number): Group {
+  const model = separateBoxes(count)
+  setPickOptions(model, { rigid: true })
+  return model
 }
 
 /** three's default sphere, as wide as the boxes. */

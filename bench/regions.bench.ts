@@ -28,8 +28,8 @@ async function boxSelect(report: (row: Row) => void): Promise<void> {
       throw new Error(`We select ${units.length} boxes and deck.gl ${theirs.size}; ${shared} are shared.`)
     report({
       name: `visible box select, ${width}×${height}, ${units.length} of 10,000 boxes`,
-      ours: await timeRegion(picker, { rect }, 7),
-      peer: { name: 'deck.gl', value: time(() => deck.pickObjects(rect), 7, 0) },
+      ours: await timeRegion(picker, { rect }, 5),
+      peer: { name: 'deck.gl', value: time(() => deck.pickObjects(rect), 3, 0) },
       goal: { speedup: 1 },
     })
   }

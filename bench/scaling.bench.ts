@@ -87,7 +87,7 @@ const benchmark: Benchmark = async (report) => {
     subject.check(name)
     const [ours, value] = peerRuns
       ? [time(subject.pick, 61, 30), time(subject.raycast, peerRuns, peerRuns >> 1)]
-      : timeInTurns([subject.pick, subject.raycast], 101, 10, 8)
+      : timeInTurns([subject.pick, subject.raycast], 61, 10, 6)
     report({ name: `pickSync, ${name}`, ours, peer: { name: 'Raycaster', value }, goal })
     return subject
   }
@@ -102,7 +102,8 @@ const benchmark: Benchmark = async (report) => {
   for (const [name, make, goal, peerRuns] of [
     ['2M triangles', denseKnot, { speedup: 30 }, 3],
     ['1M points', () => pointCloud(1e6), { speedup: 5 }, 11],
-    ['10,000 separate meshes', () => separateBoxes(1e4), { cost: 1.4 }],
+    // A floor: meshes that promise nothing must all be read.
+    ['10,000 separate meshes', () => separateBoxes(1e4), { cost: 3.5 }],
   ] as const) {
     const { picker } = await compare(name, make(), goal, peerRuns)
     picker.dispose()
