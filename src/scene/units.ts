@@ -1,14 +1,9 @@
-// Units from what is known of them: ids, a three.js Intersection, or a unit of an earlier moment.
+// Units from what is known of them: a three.js Intersection, or a unit of an earlier moment.
 import type { Intersection, Mesh, Object3D } from 'three'
 import { drawnRange } from '../spatial/Primitives.ts'
 import { unitKey, type Marked, type Unit, type UnitIds } from '../units/unit.ts'
 import { isLine, isPoints } from './drawn.ts'
 import { UnitNamer } from './UnitNamer.ts'
-
-/** `ids` holds only the ids that apply. With an `owner`, the unit stands for all that share it. */
-export function createUnit<T>(object: Object3D, ids: UnitIds, owner?: Object3D | null): Unit<T> {
-  return new UnitNamer(object).unitOf(ids, owner)
-}
 
 function firstVertex({ object, face, index }: Intersection): number | undefined {
   if (face || index === undefined) return face?.a

@@ -1,5 +1,5 @@
 /** Why an object is not hit, in the order in which they are looked for. */
-export const MISS_REASONS = [
+const MISS_REASONS = [
   'not-in-scene',
   'hidden',
   'layers',

@@ -82,7 +82,7 @@ const STOCK: Record<Stage, number[]> = {
 let defaultHook: { hook: unknown; isEmpty: boolean } | undefined
 
 /** Whether the material has no `onBeforeCompile`, of its own or by way of `Material.prototype`. */
-export function hasNoCompileHook(material: Material): boolean {
+function hasNoCompileHook(material: Material): boolean {
   const hook: unknown = Reflect.get(Material.prototype, 'onBeforeCompile')
   if (!defaultHook || defaultHook.hook !== hook)
     defaultHook = { hook, isEmpty: /^[^{]*\{\s*\}$/.test(withoutComments(String(hook))) }

@@ -5,7 +5,7 @@ import type { Raster } from './Raster.ts'
 /** The value of the pixel whose channels begin at `at`; NaN for no data. */
 export type PixelReader = (at: number) => number
 
-export const RGB_CODES = {
+const RGB_CODES = {
   'terrain-rgb': (r: number, g: number, b: number): number => (r * 65536 + g * 256 + b) / 10 - 10000,
   terrarium: (r: number, g: number, b: number): number => r * 256 + g + b / 256 - 32768,
 }
