@@ -1,9 +1,9 @@
 import { Group, Scene } from 'three'
 import { expect, onTestFinished, test } from 'vitest'
-import { createPicker, setPickOptions } from '../../src/core.ts'
+import { createPicker, markMoved, setPickOptions } from '../../src/core.ts'
 import { trackSceneChanges } from '../../src/picking/hover/trackSceneChanges.ts'
 import { seeded } from '../support/random.ts'
-import { basic, createRig, label, range, shader } from '../support/rig.ts'
+import { basic, createRig, label, range, shader, sharedRig } from '../support/rig.ts'
 import { rigidWall, twinModels } from './twinModels.ts'
 
 test('picks and regions answer as without `rigid` through seeded edits', async () => {
@@ -50,8 +50,8 @@ test('picks and regions answer as without `rigid` through seeded edits', async (
 })
 
 test('a far part that a material or a hook brings under the pointer is found with no call', () => {
-  const rig = createRig()
-  const { root, centre, looksDuring } = rigidWall(72)
+  const rig = sharedRig()
+  const { root, centre, looksDuring } = rigidWall(48)
   const far = root.children.at(-1)
   const front = () => rig.picker.pickSync(rig.centre).hits[0]?.object
   const changed = trackSceneChanges(rig.picker)
@@ -62,19 +62,19 @@ test('a far part that a material or a hook brings under the pointer is found wit
   changed(rig.centre)
   expect(looksDuring(() => expect(changed(rig.centre)).toBe(false))).toBeLessThan(40)
 
-  const toCentre = 'p.xyz += vec3(-35.0, -35.0, 1.0);'
+  const toCentre = 'p.xyz += vec3(-23.0, -23.0, 1.0);'
   far.material = shader(toCentre)
   rig.render()
   expect(front()).toBe(far)
   expect(changed(rig.centre)).toBe(true)
-  setPickOptions(root, { boundsPadding: 35 })
+  setPickOptions(root, { boundsPadding: 23 })
   expect(front()).toBe(far)
   setPickOptions(root, { boundsPadding: undefined })
 
   far.material = basic()
   expect(front()).toBe(centre)
   far.material.onBeforeCompile = (program) => {
-    const move = `transformed += vec3(-35.0, -35.0, 1.0);\n#include <project_vertex>`
+    const move = `transformed += vec3(-23.0, -23.0, 1.0);\n#include <project_vertex>`
     program.vertexShader = program.vertexShader.replace('#include <project_vertex>', move)
   }
   rig.render()
@@ -87,8 +87,39 @@ test('a far part that a material or a hook brings under the pointer is found wit
   expect(front()).toBe(far)
 })
 
+test('a wireframe reaches past its box at once, in a model of any size', () => {
+  const rig = sharedRig()
+  const { root, centre } = rigidWall(50)
+  root.children.forEach((part) => (part.visible = part === centre))
+  rig.add(root)
+  const beside = { x: rig.centre.x + 3, y: rig.centre.y }
+  const candidates = () => rig.picker.pickSync(beside).stats.candidates
+  expect(candidates()).toBe(0)
+  centre.material = basic({ wireframe: true })
+  expect(candidates()).toBe(1)
+})
+
+test('what comes, moves or goes under a resting pointer counts', () => {
+  const rig = sharedRig()
+  const { root, centre } = rigidWall(20)
+  const front = () => rig.picker.pickSync(rig.centre).hits[0]?.object
+  rig.add(root)
+  expect(front()).toBe(centre)
+  const [far] = root.children
+  markMoved(far.translateX(10).translateY(10).translateZ(1))
+  rig.render()
+  expect(front()).toBe(far)
+  root.remove(far)
+  expect(front()).toBe(centre)
+  root.add(far)
+  expect(front()).toBe(far)
+  root.position.x = 1
+  rig.render()
+  expect(front().position.toArray()).toEqual([-1, 0, 0])
+})
+
 test('an override material may draw any part anywhere', () => {
-  const rig = createRig()
+  const rig = sharedRig()
   const { root } = rigidWall(10)
   rig.add(root)
   expect(rig.labels()).toHaveLength(1)

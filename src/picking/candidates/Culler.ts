@@ -3,8 +3,8 @@ import type { Camera, Material, MeshStandardMaterial, PointsMaterial, SpriteMate
 import { isWireframe, ownHook, type Drawn } from '../../scene/drawn.ts'
 import { lineWidthOf, marginOfLine } from '../../scene/kinds/culling.ts'
 import type { CullWindow, ObjectKind, Survivors } from '../../scene/kinds/ObjectKind.ts'
+import type { FrustumQuery } from '../../scene/rigid/searches.ts'
 import type { PickFrustum } from '../../spatial/PickFrustum.ts'
-import type { Planes } from '../../spatial/Planes.ts'
 import { OutOfTime, type Deadline } from '../../tasks/Deadline.ts'
 import { partOf } from '../../units/part.ts'
 import type { PixelRect } from '../view/PixelRect.ts'
@@ -65,11 +65,19 @@ export class Culler implements CullWindow {
     return !this.shaders || this.reachOf(material, Infinity) === 0
   }
 
-  /** What the boxes of a rigid model are tested against. */
-  readonly boxVolume = (): Planes => this.frustum(marginOfLine(WIDEST_BOXED_LINE, this.pixelRatio)).planes
+  /** What the search of a rigid model needs to know. */
+  rigidQuery(frame: number | undefined): FrustumQuery {
+    return {
+      volume: this.frustum(0).planes,
+      lineVolume: this.frustum(marginOfLine(WIDEST_BOXED_LINE, this.pixelRatio)).planes,
+      keepsToBox: this.keepsToBox,
+      seesShaders: !!this.shaders,
+      frame,
+    }
+  }
 
-  /** Whether that test finds whatever the material draws, given a box that was grown by what was `promised`. */
-  readonly keepsToBox = (material: Material | Material[], promised: number): boolean => {
+  /** Whether that search finds whatever the material draws, given a box that was grown by what was `promised`. */
+  private readonly keepsToBox = (material: Material | Material[], promised: number): boolean => {
     if (Array.isArray(material)) return material.every((each) => !each || this.keepsToBox(each, promised))
     if (lineWidthOf(material) > WIDEST_BOXED_LINE) return false
     return !this.shaders || this.reachOf(material, promised) <= (promised < Infinity ? promised : 0)

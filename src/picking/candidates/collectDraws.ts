@@ -68,8 +68,6 @@ export function collectDraws(query: CandidateQuery, window: PixelRect, Culling =
     draws.push(...createDraws(object, materials, survivors, { groupOrder, hitArea, pickable, owner }, kind))
   }
 
-  const { engine, frame } = query
-  const { boxVolume: volume, keepsToBox } = culler
   // An object's own material says nothing about the one that overrides it.
   const { overrideMaterial } = scene as Partial<Scene>
   walkScene(scene, {
@@ -78,7 +76,7 @@ export function collectDraws(query: CandidateQuery, window: PixelRect, Culling =
     volume: overrideMaterial ? undefined : culler.frustum(0).planes,
     searchRigid: overrideMaterial
       ? undefined
-      : (model, reach) => model.searchInFrustum({ volume, keepsToBox, engine, frame }, reach),
+      : (model, reach) => model.searchInFrustum(culler.rigidQuery(query.frame), reach),
     keepsToGeometry: culler.keepsToGeometry,
     visit,
   })

@@ -5,8 +5,15 @@ import { ownPickOptions, pickOption } from '../../units/pickOptions.ts'
 import { isDrawn, isLine } from '../drawn.ts'
 import { notePlace } from '../sceneOrder.ts'
 import { hasOwnRaycast, isAffine, isInStep, lastingBoxOf, leadsOwnLife } from './placement.ts'
-import { searchAlongRay, searchInFrustum, type FrustumQuery, type RayQuery, type Reach } from './searches.ts'
-import { StyleReview, type Style } from './StyleReview.ts'
+import {
+  searchAlongRay,
+  searchInFrustum,
+  type FrustumQuery,
+  type RayQuery,
+  type Reach,
+  type Touched,
+} from './searches.ts'
+import { replaceWithLast, StyleReview } from './StyleReview.ts'
 
 /** An object whose children the model follows. */
 export interface Entry {
@@ -17,7 +24,6 @@ export interface Entry {
   index: BoxIndex<Entry> | undefined
   slot: number
   placeInBoxed: number
-  style: Style | undefined
 }
 
 /** The most objects that a query takes in before it leaves the rest to the background: some 20 ms of work. */
@@ -39,9 +45,11 @@ export class RigidModel implements Job {
   readonly unboxed = new Set<Object3D>()
   /** What every ray must visit besides. */
   readonly ownRaycasts = new Set<Object3D>()
+  /** The last search of a frustum, until a box comes or goes. */
+  lastTouched: Touched | undefined
   private readonly entries = new Map<Object3D, Entry>()
   private readonly boxed: Entry[] = []
-  private readonly reviews = new Map<string, StyleReview>()
+  private readonly reviews = new Map<boolean, StyleReview>()
   /** Added or moved since the last query. */
   private readonly changed = new Set<Object3D>()
   /** Still to be taken in. Their children follow them. */
@@ -66,10 +74,10 @@ export class RigidModel implements Job {
     return !this.entries.has(object)
   }
 
-  /** One for each engine, since the CPU sees no shaders. */
-  reviewFor(engine: string): StyleReview {
-    let review = this.reviews.get(engine)
-    if (!review) this.reviews.set(engine, (review = new StyleReview(this.boxed)))
+  /** One for each engine, since shaders move nothing for the CPU. */
+  reviewFor(seesShaders: boolean): StyleReview {
+    let review = this.reviews.get(seesShaders)
+    if (!review) this.reviews.set(seesShaders, (review = new StyleReview(this.boxed)))
     return review
   }
 
@@ -186,12 +194,13 @@ export class RigidModel implements Job {
     if (!box) return void this.unboxed.add(object)
     const boxes = isLine(object) ? this.lines : this.meshes
     boxes.add(entry, box)
+    this.lastTouched = undefined
     entry.placeInBoxed = this.boxed.push(entry) - 1
-    for (const review of this.reviews.values()) review.strays.add(entry)
+    for (const review of this.reviews.values()) review.add(entry)
   }
 
   private follow(object: Object3D, boundsPadding: number): Entry {
-    const entry = { object, boundsPadding, index: undefined, slot: 0, placeInBoxed: 0, style: undefined }
+    const entry = { object, boundsPadding, index: undefined, slot: 0, placeInBoxed: 0 }
     this.entries.set(object, entry)
     object.addEventListener('childadded', this.onAdded)
     // Most objects never have children, and so need no second listener.
@@ -217,10 +226,10 @@ export class RigidModel implements Job {
     object.removeEventListener('childremoved', this.onRemoved)
     if (!entry.index) return
     entry.index.remove(entry)
-    for (const review of this.reviews.values()) review.strays.delete(entry)
-    const last = boxed[boxed.length - 1]
-    boxed[(last.placeInBoxed = entry.placeInBoxed)] = last
-    boxed.pop()
+    this.lastTouched = undefined
+    for (const review of this.reviews.values()) review.remove(entry)
+    boxed[boxed.length - 1].placeInBoxed = entry.placeInBoxed
+    replaceWithLast(boxed, entry.placeInBoxed)
   }
 
   private readonly onAdded = ({ child, target }: { child: Object3D; target: Object3D }): void => {

@@ -1,19 +1,17 @@
 // The two ways through a rigid model: along a ray, and within a frustum.
-import type { Object3D, Raycaster } from 'three'
+import type { Mesh, Object3D, Raycaster } from 'three'
 import { stretchSquared } from '../../spatial/box.ts'
 import type { BoxSet } from '../../spatial/BoxSet.ts'
 import { LocalRay, type Span } from '../../spatial/LocalRay.ts'
+import { sameValues } from '../../spatial/memo.ts'
 import { Planes } from '../../spatial/Planes.ts'
+import { isWireframe, listMaterials } from '../drawn.ts'
 import { inSceneOrder } from '../sceneOrder.ts'
 import type { Entry, RigidModel } from './RigidModel.ts'
 import type { StyleTest } from './StyleReview.ts'
 
 /** Gets each object of a model that a query may touch, at least once. */
 export type Reach = (object: Object3D) => unknown
-
-/** The budgets of a style review between frames. Hover looks for changes on every frame, so it gets less. */
-const REVIEW_FOR_PICK = 2100
-const REVIEW_FOR_HOVER = 1040
 
 const isTooMany = (count: number, model: RigidModel): boolean => count > Math.max(64, model.size / 4)
 
@@ -55,28 +53,60 @@ export function searchAlongRay(model: RigidModel, query: RayQuery, reach: Reach)
 }
 
 export interface FrustumQuery {
-  /** In world space. It holds whatever `keepsToBox` lets a material draw. */
-  volume: () => Planes
+  /** In world space. */
+  volume: Planes
+  /** The same, widened for the lines and wireframes that `keepsToBox` allows. */
+  lineVolume: Planes
   keepsToBox: StyleTest
-  engine: string
+  /** False for the CPU engine. */
+  seesShaders: boolean
   /** The number of the renderer's last frame. Hover's check for changes gives none. */
   frame?: number
 }
 
-export function searchInFrustum(model: RigidModel, query: FrustumQuery, reach: Reach): boolean {
-  const { volume, keepsToBox, engine, frame } = query
-  const review = model.reviewFor(engine)
-  review.update(keepsToBox, frame === undefined ? REVIEW_FOR_HOVER : REVIEW_FOR_PICK, frame)
-  if (isTooMany(model.unboxed.size + review.strays.size, model)) return false
-  const found = [...model.unboxed]
-  for (const { object } of review.strays) found.push(object)
-  const planes = new Planes().setLocal(volume(), model.root.matrixWorld)
-  for (const index of [...model.meshes.indexes(), ...model.lines.indexes()]) {
-    for (const slot of index.touched(planes)) {
-      const entry = index.things[slot]
-      if (entry) found.push(entry.object)
+const narrow = /* @__PURE__ */ new Planes()
+const wide = /* @__PURE__ */ new Planes()
+
+const hasWireframe = (mesh: Object3D): boolean =>
+  listMaterials((mesh as Mesh).material ?? []).some(isWireframe)
+
+/** The boxed objects that a frustum touches. */
+export interface Touched {
+  /** The planes of the frustum, in the model's space. */
+  planes: number[]
+  surely: Object3D[]
+  /** Meshes that count only while they are drawn as wireframes. */
+  asWireframes: Object3D[]
+}
+
+/** A resting pointer asks the same on every frame, so the last answer is kept. */
+function touchedIn(model: RigidModel, { volume, lineVolume }: FrustumQuery): Touched {
+  narrow.setLocal(volume, model.root.matrixWorld)
+  wide.setLocal(lineVolume, model.root.matrixWorld)
+  const planes = narrow.values.concat(wide.values)
+  if (model.lastTouched && sameValues(model.lastTouched.planes, planes)) return model.lastTouched
+  const touched: Touched = { planes, surely: [], asWireframes: [] }
+  for (const boxes of [model.meshes, model.lines]) {
+    for (const index of boxes.indexes()) {
+      if (index.size === 0) continue
+      for (const slot of index.touched(wide)) {
+        const entry = index.things[slot]
+        const isSure = boxes === model.lines || index.touches(narrow, slot)
+        if (entry) touched[isSure ? 'surely' : 'asWireframes'].push(entry.object)
+      }
     }
   }
+  return (model.lastTouched = touched)
+}
+
+export function searchInFrustum(model: RigidModel, query: FrustumQuery, reach: Reach): boolean {
+  const review = model.reviewFor(query.seesShaders)
+  review.update(query.keepsToBox, query.frame)
+  if (isTooMany(model.unboxed.size + review.strays.size, model)) return false
+  const { surely, asWireframes } = touchedIn(model, query)
+  const found = surely.concat(asWireframes.filter(hasWireframe))
+  for (const object of model.unboxed) found.push(object)
+  for (const { object } of review.strays) found.push(object)
   if (isTooMany(found.length, model)) return false
   for (const object of inSceneOrder(found)) reach(object)
   return true
