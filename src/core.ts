@@ -1,3 +1,3 @@
 export { createHighlight, createPicker } from './picking/webgl/index.ts'
 export * from './shared.ts'
-export { createTerrain } from './terrain/index.ts'
+export { createTerrain, createTiledTerrain } from './terrain/index.ts'

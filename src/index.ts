@@ -8,6 +8,7 @@ export {
   createHighlight,
   createPicker,
   createTerrain,
+  createTiledTerrain,
   explainPick,
   getFace,
   pickRay,
@@ -46,4 +47,4 @@ export {
   useSurfaceDrag,
   useTerrainBrush,
 } from './react/index.ts'
-export { SplatTerrain } from './react/terrain/index.ts'
+export { SplatTerrain, TiledTerrain } from './react/terrain/index.ts'

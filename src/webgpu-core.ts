@@ -1,3 +1,3 @@
 export { createHighlight, createPicker } from './picking/webgpu/index.ts'
 export * from './shared.ts'
-export { createTerrain } from './terrain/webgpu.ts'
+export { createTerrain, createTiledTerrain } from './terrain/webgpu.ts'

@@ -7,6 +7,7 @@ export {
   createHighlight,
   createPicker,
   createTerrain,
+  createTiledTerrain,
   explainPick,
   getFace,
   pickRay,
@@ -45,4 +46,4 @@ export {
   useSurfaceDrag,
   useTerrainBrush,
 } from './react/webgpu/index.ts'
-export { SplatTerrain } from './react/webgpu/index.ts'
+export { SplatTerrain, TiledTerrain } from './react/webgpu/index.ts'

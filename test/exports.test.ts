@@ -9,6 +9,7 @@ const CORE = [
   'createHighlight',
   'createPicker',
   'createTerrain',
+  'createTiledTerrain',
   'encodeHeightmap',
   'explainPick',
   'getFace',
@@ -39,6 +40,7 @@ const REACT = [
   'PickTooltip',
   'Scatter',
   'SplatTerrain',
+  'TiledTerrain',
   'useDeepPick',
   'useHoverPick',
   'usePicker',
@@ -72,8 +74,10 @@ test('what needs a back end has its own there, and all else is shared', () => {
     'PickableScene',
     'Picking',
     'SplatTerrain',
+    'TiledTerrain',
     'createHighlight',
     'createPicker',
     'createTerrain',
+    'createTiledTerrain',
   ])
 })

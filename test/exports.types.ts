@@ -84,6 +84,14 @@ export type {
   TerrainSample,
   TextureDatabaseJSON,
   TextureDefinition,
+  TerrainLook,
+  TerrainTile,
+  TileContent,
+  TiledTerrain,
+  TiledTerrainEventMap,
+  TiledTerrainOptions,
+  TileFunction,
+  TileRequest,
   Unit,
 } from 'pickable-scene/core'
 export type {
@@ -109,6 +117,7 @@ export type {
   SurfaceDrag,
   SurfaceDragOptions,
   SurfaceDragState,
+  TiledTerrainProps,
   UnitSelection,
   UseSnapOptions,
 } from 'pickable-scene'

@@ -1,6 +1,9 @@
 import type { TerrainOptions } from './options.ts'
 import type { Terrain } from './Terrain.ts'
 import { createTerrainOn } from './TerrainObject.ts'
+import type { TiledTerrainOptions } from './tiles/options.ts'
+import type { TiledTerrain } from './tiles/TiledTerrain.ts'
+import { createTiledTerrainOn } from './tiles/TiledTerrainObject.ts'
 import { webglBackend } from './webgl.ts'
 
 export * from './shared.ts'
@@ -8,4 +11,9 @@ export * from './shared.ts'
 /** Loads what the options name, and resolves to a terrain that is ready to add to a scene. It needs no renderer. */
 export function createTerrain(options: TerrainOptions): Promise<Terrain> {
   return createTerrainOn(webglBackend, options)
+}
+
+/** Ground that is loaded in tiles, from a URL or a function, as the frames that draw it call for them. */
+export function createTiledTerrain(options: TiledTerrainOptions): TiledTerrain {
+  return createTiledTerrainOn(webglBackend, options)
 }

@@ -30,3 +30,11 @@ export { loadTerrain, type SavedTerrain } from './save/loadTerrain.ts'
 export { saveTerrain } from './save/saveTerrain.ts'
 export { scatter, type ScatterOptions } from './scatter/scatter.ts'
 export type { Terrain, TerrainEventMap } from './Terrain.ts'
+export type {
+  TerrainLook,
+  TileContent,
+  TiledTerrainOptions,
+  TileFunction,
+  TileRequest,
+} from './tiles/options.ts'
+export type { TerrainTile, TiledTerrain, TiledTerrainEventMap } from './tiles/TiledTerrain.ts'

@@ -2,6 +2,8 @@
 import type { TerrainOptions } from './options.ts'
 import type { Terrain } from './Terrain.ts'
 import { TerrainError } from './TerrainError.ts'
+import type { TiledTerrainOptions } from './tiles/options.ts'
+import type { TiledTerrain } from './tiles/TiledTerrain.ts'
 
 export function noTerrainOnWebGPU(): TerrainError {
   const message =
@@ -12,4 +14,9 @@ export function noTerrainOnWebGPU(): TerrainError {
 /** Rejects: terrain needs WebGLRenderer. */
 export function createTerrain(_options: TerrainOptions): Promise<Terrain> {
   return Promise.reject(noTerrainOnWebGPU())
+}
+
+/** Throws: terrain needs WebGLRenderer. */
+export function createTiledTerrain(_options: TiledTerrainOptions): TiledTerrain {
+  throw noTerrainOnWebGPU()
 }

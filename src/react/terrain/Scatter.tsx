@@ -1,17 +1,22 @@
 import { useFrame, useThree, type ThreeElements } from '@react-three/fiber'
 import { useLayoutEffect, useRef, type ReactElement } from 'react'
 import type { Group, Object3D } from 'three'
+import { checkPositive } from '../../terrain/check.ts'
 import { Grove, type GroveOptions } from '../../terrain/scatter/Grove.ts'
 import { plotOf, type Plot } from '../../terrain/scatter/Plot.ts'
+import { tiledPlots } from '../../terrain/scatter/tiledPlots.ts'
 import { TerrainError } from '../../terrain/TerrainError.ts'
 import { TerrainObject } from '../../terrain/TerrainObject.ts'
 import { useLatest } from '../state/useLatest.ts'
 
 export interface ScatterProps extends GroveOptions, Omit<ThreeElements['group'], 'args'> {}
 
-function plotAbove(object: Object3D | null): Plot {
+function plotAbove(object: Object3D | null, spacing: number): Plot {
   if (!object) throw new TerrainError('invalid-option', '<Scatter> must be a child of a terrain.')
-  return object instanceof TerrainObject ? plotOf(object) : plotAbove(object.parent)
+  if (object instanceof TerrainObject) return plotOf(object)
+  return (
+    tiledPlots.get(object)?.(checkPositive("scatter's spacing", spacing)) ?? plotAbove(object.parent, spacing)
+  )
 }
 
 /** three's Raycaster also hits what is invisible, unless its parent says no. */
@@ -31,7 +36,7 @@ export function Scatter(props: ScatterProps): ReactElement {
 
   useLayoutEffect(() => {
     const parent = model.current!.parent!
-    const plot = plotAbove(parent)
+    const plot = plotAbove(parent, spacing)
     const planted = new Grove(plot, parent, model.current!, () => options.current)
     function replant(...area: Parameters<Grove['replant']>): void {
       planted.replant(...area)

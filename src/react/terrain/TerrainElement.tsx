@@ -6,6 +6,7 @@ import type { TerrainBackend } from '../../terrain/render/TerrainBackend.ts'
 import type { Terrain } from '../../terrain/Terrain.ts'
 import type { PickableSceneProps } from '../components/PickableScene.tsx'
 import { Framing } from './Framing.tsx'
+import { GROUP_DEFAULTS } from './groupDefaults.ts'
 import { useTerrain } from './useTerrain.ts'
 
 export interface SplatTerrainProps extends TerrainOptions, Omit<ThreeElements['group'], 'ref' | 'args'> {
@@ -27,18 +28,6 @@ interface TerrainElementProps {
 }
 
 const OWN_PROPS: readonly string[] = [...OPTION_NAMES, 'canvas', 'onEdit', 'onError']
-
-/** R3F sets a prop that is taken away to 0, unless it can make a blank object to read the default from. */
-const GROUP_DEFAULTS = {
-  name: '',
-  rotation: [0, 0, 0],
-  scale: 1,
-  visible: true,
-  castShadow: true,
-  receiveShadow: true,
-  frustumCulled: true,
-  matrixAutoUpdate: true,
-}
 
 function InScene({
   backend,

@@ -11,6 +11,9 @@ export interface WebTile {
 /** The width of the world in Web Mercator's units. */
 export const WORLD_WIDTH = 2 * Math.PI * WGS84.radius
 
+/** The pixels that tile services add on each side of a tile, by its width. */
+export const TILE_BORDERS: Record<number, number | undefined> = { 258: 1, 514: 1, 260: 2, 516: 2 }
+
 /** A tile's edges in Web Mercator, moved outwards by `margin` of its width. */
 export function extentOfTile({ z, x, y }: WebTile, margin = 0): Extent {
   const toMercator = (tiles: number): number => (tiles / 2 ** z - 0.5) * WORLD_WIDTH

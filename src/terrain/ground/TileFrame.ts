@@ -9,6 +9,8 @@ export interface TileFrame {
   drawn: Relief
   /** How far a wall, or skirt, hangs from the west, east, north and south edges, to close the gap to a neighbour. */
   skirts: Vector4
+  /** Those that cast shadows: only between levels, since a skirt leaves a faint line under a soft shadow's filter. */
+  shadowSkirts: Vector4
   /** The x and z of the grid's centre on the whole ground. */
   origin: Vector2
   /** As `origin`, but kept small enough for 32-bit floats to place a texture by. */

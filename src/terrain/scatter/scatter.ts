@@ -4,8 +4,10 @@ import { show } from '../../units/PickError.ts'
 import { checkNumber, checkObject, checkPositive } from '../check.ts'
 import type { Terrain } from '../Terrain.ts'
 import { TerrainError } from '../TerrainError.ts'
+import type { TiledTerrain } from '../tiles/TiledTerrain.ts'
 import { plotOf, type Plot } from './Plot.ts'
 import { randomAt, visitSites, type Area } from './sites.ts'
+import { tiledPlots } from './tiledPlots.ts'
 
 export interface ScatterOptions {
   /** The least distance between two points, seen from above, in local units. */
@@ -53,11 +55,12 @@ export function visitPoints(plot: Plot, area: Area, options: ScatterOptions, vis
 
 /**
  * Random points on the ground, in the terrain's local space, and none in holes. A seed gives the same points on
- * every device, and an edit changes only those on the ground that it changed.
+ * every device, and an edit changes only those on the ground that it changed. On a tiled terrain they are those
+ * of the nearer tiles that are drawn now.
  */
-export function scatter(terrain: Terrain, options: ScatterOptions): Vector3[] {
+export function scatter(terrain: Terrain | TiledTerrain, options: ScatterOptions): Vector3[] {
   checkObject("scatter's options", options, ['spacing', 'seed', 'where'])
-  const plot = plotOf(terrain)
+  const plot = tiledPlots.get(terrain)?.(options.spacing) ?? plotOf(terrain as Terrain)
   const points: Vector3[] = []
   for (const area of plot.areas()) {
     visitPoints(plot, area, options, (x, altitude, z) => {

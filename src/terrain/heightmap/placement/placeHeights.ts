@@ -2,7 +2,7 @@ import { codeIn, crsCodeOf, definesCrs, isProjected, withoutVerticalKeys } from 
 import type { Extent, GeoKeys, Georeference } from '../../geo/Georeference.ts'
 import { GEOGRAPHIC, groundScaleAt, WEB_MERCATOR, type Point, type Projection } from '../../geo/Projection.ts'
 import { loadProjectionOf } from '../../geo/projections.ts'
-import { extentOfTile, type WebTile } from '../../geo/webTile.ts'
+import { extentOfTile, TILE_BORDERS, type WebTile } from '../../geo/webTile.ts'
 import type { Heights } from '../decode/toHeights.ts'
 import type { HeightmapFormat } from '../Heightmap.ts'
 import { guessUnit } from './guessUnit.ts'
@@ -27,8 +27,6 @@ interface System extends Pick<Georeference, 'crs' | 'geoKeys'> {
 const GIVE_SIZE = 'give the terrain size: [x, z] in metres.'
 /** A projection that is true to scale within this share, as UTM is, keeps its round cell size. */
 const TRUE_TO_SCALE = 0.002
-/** The pixels that tile services add on each side of a tile, by its width. */
-const TILE_BORDERS: Record<number, number | undefined> = { 258: 1, 514: 1, 260: 2, 516: 2 }
 
 async function statedSystem(keys: GeoKeys): Promise<System> {
   const code = crsCodeOf(keys)

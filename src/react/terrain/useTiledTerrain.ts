@@ -1,0 +1,96 @@
+import { useThree } from '@react-three/fiber'
+import { useEffect, useLayoutEffect, useRef, useState, type RefObject } from 'react'
+import type { TerrainBackend } from '../../terrain/render/TerrainBackend.ts'
+import { sameContent, snapshot } from '../../terrain/sameContent.ts'
+import { TerrainError } from '../../terrain/TerrainError.ts'
+import { lookNames, type TerrainLook, type TiledTerrainOptions } from '../../terrain/tiles/options.ts'
+import type { TerrainTile, TiledTerrain, TiledTerrainEventMap } from '../../terrain/tiles/TiledTerrain.ts'
+import { TiledTerrainObject } from '../../terrain/tiles/TiledTerrainObject.ts'
+import { useLatest } from '../state/useLatest.ts'
+
+export interface TileListeners {
+  /** Gets each tile that becomes part of the drawn ground. Default: none. */
+  onTileLoad?: (tile: TerrainTile) => void
+  /** Gets each tile that leaves it. Default: none. */
+  onTileUnload?: (tile: TerrainTile) => void
+  /** Gets the failure of each tile, and of each map of a texture. Default: none. */
+  onError?: (error: unknown) => void
+}
+
+/** Each function stands for that of the newest render, so that an inline one rebuilds nothing. */
+function withNewestFunctions(
+  options: TiledTerrainOptions,
+  latest: RefObject<TiledTerrainOptions>,
+): TiledTerrainOptions {
+  const functions = Object.entries(options).flatMap(([name, first]) => {
+    if (typeof first !== 'function') return []
+    const newest = (...args: unknown[]): unknown => (Reflect.get(latest.current, name) ?? first)(...args)
+    return [[name, newest]]
+  })
+  return { ...options, ...Object.fromEntries(functions) }
+}
+
+const isSame = (old: unknown, next: unknown): boolean =>
+  (typeof old === 'function' && typeof next === 'function') || sameContent(old, next)
+
+/** Draws a frame when the terrain changes, and passes on its events. */
+function useTileEvents(terrain: TiledTerrain, listeners: TileListeners): void {
+  const invalidate = useThree((state) => state.invalidate)
+  const canvas = useThree((state) => state.gl.domElement)
+  const latest = useLatest(listeners)
+  useEffect(() => {
+    const redraw = (): void => invalidate()
+    const onLoad = ({ tile }: TiledTerrainEventMap['tileload']): void => latest.current.onTileLoad?.(tile)
+    const onUnload = ({ tile }: TiledTerrainEventMap['tileunload']): void =>
+      latest.current.onTileUnload?.(tile)
+    const onError = ({ error }: TiledTerrainEventMap['error']): void => latest.current.onError?.(error)
+    terrain.addEventListener('change', redraw)
+    terrain.addEventListener('tileload', onLoad)
+    terrain.addEventListener('tileunload', onUnload)
+    terrain.addEventListener('error', onError)
+    canvas.addEventListener('webglcontextrestored', redraw)
+    redraw()
+    return () => {
+      terrain.removeEventListener('change', redraw)
+      terrain.removeEventListener('tileload', onLoad)
+      terrain.removeEventListener('tileunload', onUnload)
+      terrain.removeEventListener('error', onError)
+      canvas.removeEventListener('webglcontextrestored', redraw)
+    }
+  }, [terrain, invalidate, canvas, latest])
+}
+
+/** One tiled terrain for the life of the component, whose look is kept in step with `options`. */
+export function useTiledTerrain(
+  backend: TerrainBackend,
+  options: TiledTerrainOptions,
+  listeners: TileListeners,
+): TiledTerrain {
+  const latest = useLatest(options)
+  const [terrain] = useState(() => new TiledTerrainObject(withNewestFunctions(options, latest), backend))
+  const [first] = useState(() => snapshot(options))
+  const sent = useRef<TerrainLook>(first)
+  const [failure, setFailure] = useState<{ error: unknown }>()
+
+  // It opens before any layout effect of a parent, which may ask it for a height.
+  useLayoutEffect(() => TiledTerrainObject.open(terrain), [terrain])
+  // This comes before the listeners' effect, so that they still hear of the tiles that leave at the end.
+  useEffect(() => {
+    TiledTerrainObject.open(terrain)
+    return () => terrain.dispose()
+  }, [terrain])
+  useTileEvents(terrain, listeners)
+
+  useEffect(() => {
+    const changed = lookNames().filter((name) => !isSame(sent.current[name], options[name]))
+    if (changed.length === 0) return
+    sent.current = snapshot(options)
+    const live = withNewestFunctions(options, latest)
+    terrain.update(Object.fromEntries(changed.map((name) => [name, live[name]]))).catch((error: unknown) => {
+      if (!(error instanceof TerrainError && error.code === 'disposed')) setFailure({ error })
+    })
+  })
+
+  if (failure) throw failure.error
+  return terrain
+}
