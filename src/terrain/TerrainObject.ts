@@ -3,6 +3,7 @@ import type { Box3, BufferGeometry, Camera, Intersection, MeshStandardMaterial, 
 import type { RayHit, TerrainSample } from '../units/hit.ts'
 import { setPart } from '../units/part.ts'
 import { checkNumber, checkObject } from './check.ts'
+import { nameFeatures } from './Draping.ts'
 import type { BrushPlace } from './edit/brush.ts'
 import { applyEdit, type Patch, type TerrainEdit } from './edit/Edit.ts'
 import { checkRectangle, planCut, planHeights, type CutBrush, type TerrainHeights } from './edit/heights.ts'
@@ -179,14 +180,8 @@ export class TerrainObject extends Group<TerrainEventMap> implements Terrain {
     this.dispatchEvent({ type: 'dispose' })
   }
 
-  /** Lines are as wide as `camera` shows them. */
   #nameFeatures(hit: Pick<RayHit, 'point' | 'terrain'>, camera: Camera | null | undefined): void {
-    const { drape } = this.#state
-    if (!drape?.hasShapes || !hit.terrain) return
-    const height = this.#view.viewHeight
-    const viewpoint = camera && height > 0 ? { camera, height, toWorld: this.matrixWorld } : undefined
-    const { x, z } = hit.point.clone().applyMatrix4(this.matrixWorld.clone().invert())
-    hit.terrain.overlayFeatures = drape.featuresAt(x, z, hit.terrain, viewpoint)
+    nameFeatures(hit, this.#state.drape, { camera, height: this.#view.viewHeight, toWorld: this.matrixWorld })
   }
 
   #edit(plan: () => Patch[]): TerrainEdit {

@@ -9,6 +9,7 @@ import { UpdateQueue, type Changes, type Needs } from './load/UpdateQueue.ts'
 import { checkBeforeLoading, createModel, type Model } from './model.ts'
 import { mergeOptions, type TerrainOptions } from './options.ts'
 import type { Drape } from './overlay/Drape.ts'
+import type { Overlay } from './overlay/Overlay.ts'
 import { flattenDatabase, texturesInUse, type FlatTexture } from './rules/factory.ts'
 import { databaseOf, hasBuiltInRules } from './rules/fromOptions.ts'
 import type { MapEntry } from './rules/texture.ts'
@@ -140,15 +141,15 @@ export class TerrainState {
 
   /** One tile of a tiled terrain that looks like this one and uses its maps. It is never opened: see `copyLook`. */
   forTile(ground: Ground, place: Pick<Model, 'geo' | 'tile'>): TerrainState {
-    const state = new TerrainState(ground, this.#basis, { ...this.model, ...place }, this.sources)
-    state.copyLook(this)
-    return state
+    return new TerrainState(ground, this.#basis, { ...this.model, ...place }, this.sources)
   }
 
-  /** Brings a state from `forTile` up to date with the one that made it. */
-  copyLook(look: TerrainState): void {
+  /** Brings a state from `forTile` up to date with the one that made it. `imagery` goes under that one's overlays. */
+  copyLook(look: TerrainState, imagery?: Overlay): void {
     const { geo, tile } = this.#model
-    this.#model = { ...look.model, geo, tile }
+    const { options } = look.model
+    const overlays = imagery ? [imagery, ...(options.overlays ?? [])] : options.overlays
+    this.#model = { ...look.model, options: { ...options, overlays }, geo, tile }
     this.mapsVersion = look.mapsVersion
   }
 

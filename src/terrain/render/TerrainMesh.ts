@@ -77,7 +77,7 @@ export class TerrainMesh {
     }
     this.#shading = backend.createShading(mesh, this.#uniforms, {
       preparePicture: (device, camera) => this.#preparePicture(device, camera),
-      prepareShadow: (device, camera) => this.#prepareShadow(device, camera),
+      prepareShadow: (device, camera) => void this.#prepare(device, camera, SHADOW_DETAIL),
       preparePick: (device) => void this.#upload(device),
       failed: (error) => listener.failed(error),
     })
@@ -176,13 +176,10 @@ export class TerrainMesh {
 
   #prepare(device: TerrainDevice, camera: Camera, detail: number): boolean {
     this.#select(camera, device.viewportSize().height * detail)
-    return this.#upload(device)
-  }
-
-  #prepareShadow(device: TerrainDevice, camera: Camera): void {
-    this.#prepare(device, camera, SHADOW_DETAIL)
+    const canDraw = this.#upload(device)
     const { tile } = this.#state.model
-    if (tile) this.#uniforms.terrainSkirts.value.copy(tile.shadowSkirts)
+    if (tile && detail === SHADOW_DETAIL) this.#uniforms.terrainSkirts.value.copy(tile.shadowSkirts)
+    return canDraw
   }
 
   #preparePicture(device: TerrainDevice, camera: Camera): void {

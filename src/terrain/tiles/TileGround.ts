@@ -1,7 +1,8 @@
-import { MathUtils, Vector2, Vector4, type Object3D } from 'three'
+import type { Camera, Object3D } from 'three'
 import { runNow } from '../../tasks/steps.ts'
-import type { TerrainSample } from '../../units/hit.ts'
+import type { OverlayFeature, RayHit, TerrainSample } from '../../units/hit.ts'
 import { setPart } from '../../units/part.ts'
+import { nameFeatures } from '../Draping.ts'
 import { buildRelief, type Relief } from '../ground/buildRelief.ts'
 import { Ground } from '../ground/Ground.ts'
 import type { Layout } from '../ground/Heightfield.ts'
@@ -9,18 +10,17 @@ import { copyOut, sizeOf, wholeOf, type TerrainRectangle } from '../ground/recta
 import type { TileFrame } from '../ground/TileFrame.ts'
 import { heightAt, spotUnder } from '../ground/triangle.ts'
 import type { Model } from '../model.ts'
+import type { ImageOverlay } from '../overlay/Overlay.ts'
 import { describePick } from '../raycast.ts'
 import type { TerrainBackend } from '../render/TerrainBackend.ts'
 import { TerrainMesh } from '../render/TerrainMesh.ts'
 import { sampleAt } from '../sample.ts'
 import type { StateListener, TerrainState } from '../TerrainState.ts'
+import { frameOf, geoOf, imageryOf } from './placeTile.ts'
 import type { TerrainTile } from './TiledTerrain.ts'
 import { TileGrid, type Assembly } from './TileGrid.ts'
 import type { TileStore } from './TileStore.ts'
 import { idOf, squareOf, type Square, type TileKey, type Tiling } from './Tiling.ts'
-
-/** Finest cells after which textures start over, so that a 32-bit float still places them to 1/500 of a cell. */
-const TEXTURE_PERIOD = 2 ** 15
 
 /** The least apron. It covers the default blend, and the first mipmaps of the far colour. */
 const MIN_APRON = 8
@@ -66,6 +66,10 @@ export class TileGround {
   view: TerrainMesh | undefined
   readonly #grid: TileGrid
   readonly #layout: Layout
+  readonly #store: TileStore
+  readonly #key: TileKey
+  readonly #look: TerrainState
+  #imagery: ImageOverlay | undefined
 
   /** Some tile in the store must cover `key`. */
   constructor(store: TileStore, key: TileKey, look: TerrainState) {
@@ -76,6 +80,9 @@ export class TileGround {
     const { width, height, apron } = grid
     const [cellX, cellZ] = [(sizeX * step) / cells, (sizeZ * step) / cells]
     this.#grid = grid
+    this.#store = store
+    this.#key = key
+    this.#look = look
     this.#layout = { width, height, cellX, cellZ, heightScale: 1 }
     this.square = squareOf(tiling, key)
 
@@ -89,43 +96,15 @@ export class TileGround {
       paint: null,
     })
 
-    const { minX, minZ, maxX, maxZ } = this.square
-    const wrapped = (tiles: number): number =>
-      MathUtils.euclideanModulo((tiles + 0.5) * step * cells + TEXTURE_PERIOD / 2, TEXTURE_PERIOD) -
-      TEXTURE_PERIOD / 2
-    // Far from the map's corner, textures start over from the tile that holds the local origin.
-    const [homeColumn, homeRow] = [tiling.x / sizeX, tiling.z / sizeZ].map(
-      (tiles) => Math.round(-tiles / 16) * 16,
-    )
-    this.frame = {
-      apron,
-      drawn: this.#measureDrawn(ground),
-      skirts: new Vector4(0, 0, 0, 0),
-      shadowSkirts: new Vector4(0, 0, 0, 0),
-      origin: new Vector2((minX + maxX) / 2, (minZ + maxZ) / 2),
-      textureOrigin: new Vector2(
-        (wrapped(key.column - homeColumn / step) * sizeX) / cells,
-        (wrapped(key.row - homeRow / step) * sizeZ) / cells,
-      ),
-      // Noise is computed in 32-bit integers, which wrap alike on the CPU and the GPU.
-      firstTexel: new Vector2(
-        ((key.column * cells - apron) * step) | 0,
-        ((key.row * cells - apron) * step) | 0,
-      ),
-      texelStep: step,
-    }
-    const geo = store.source.georeferenceOf({
-      minX: minX - apron * cellX,
-      minZ: minZ - apron * cellZ,
-      maxX: maxX + apron * cellX,
-      maxZ: maxZ + apron * cellZ,
-    })
-    this.state = look.forTile(ground, { geo, tile: this.frame })
+    this.frame = frameOf(tiling, key, apron, this.#measureDrawn(ground))
+    this.state = look.forTile(ground, { geo: geoOf(store, key, apron), tile: this.frame })
+    this.#imagery = imageryOf(store, key)
+    this.followLook()
     this.description = {
       key: idOf(key),
       level: key.level,
-      x: minX,
-      z: minZ,
+      x: this.square.minX,
+      z: this.square.minZ,
       size: [sizeX * step, sizeZ * step],
       getHeights: () => ({
         width: cells + 1,
@@ -153,6 +132,11 @@ export class TileGround {
     }
     this.frame.drawn = this.#measureDrawn(ground)
     this.view?.fitBounds()
+    const imagery = imageryOf(this.#store, this.#key)
+    if (imagery && imagery.image !== this.#imagery?.image) {
+      this.#imagery = imagery
+      this.followLook()
+    }
     return true
   }
 
@@ -166,11 +150,22 @@ export class TileGround {
     if (this.heightAt(x, z) === null) return null
     const { grids } = this.state.ground
     const { origin } = this.frame
-    return sampleAt(grids, this.state.model, spotUnder(grids.field, x - origin.x, z - origin.y))
+    const [east, south] = [x - origin.x, z - origin.y]
+    const sample = sampleAt(grids, this.state.model, spotUnder(grids.field, east, south))
+    sample.overlayFeatures = this.#asGiven(this.state.drape?.featuresAt(east, south, sample) ?? [])
+    return sample
   }
 
-  followLook(look: TerrainState): void {
-    this.state.copyLook(look)
+  /** Tells a hit on its mesh the features under it. */
+  nameFeatures(hit: Pick<RayHit, 'point' | 'terrain'>, camera: Camera | null | undefined): void {
+    const { view, state } = this
+    if (!view || !state.drape?.hasShapes) return
+    nameFeatures(hit, state.drape, { camera, height: view.viewHeight, toWorld: view.mesh.matrixWorld })
+    if (hit.terrain) hit.terrain.overlayFeatures = this.#asGiven(hit.terrain.overlayFeatures ?? [])
+  }
+
+  followLook(): void {
+    this.state.copyLook(this.#look, this.#imagery)
     this.view?.sync()
   }
 
@@ -185,7 +180,10 @@ export class TileGround {
         return state.ground.revision
       },
       cull: view.cull.bind(view),
-      describe: (hit) => describePick(view.mesh, state.ground, state.model, hit),
+      describe: (hit) => {
+        describePick(view.mesh, state.ground, state.model, hit)
+        this.nameFeatures(hit, view.pickCamera)
+      },
     })
     this.view = view
   }
@@ -193,6 +191,13 @@ export class TileGround {
   dispose(): void {
     this.view?.mesh.removeFromParent()
     this.view?.dispose()
+  }
+
+  /** The imagery is no overlay of the user's, so it must not count in their places. */
+  #asGiven(features: OverlayFeature[]): OverlayFeature[] {
+    return this.#imagery
+      ? features.map((feature) => ({ ...feature, overlay: feature.overlay - 1 }))
+      : features
   }
 
   #reliefOf(data: Float32Array, side: number): Relief {

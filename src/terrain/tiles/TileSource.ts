@@ -59,5 +59,6 @@ export function toTileData(
 }
 
 export function bytesOf({ heights, biomes, image }: TileData): number {
-  return heights.byteLength + (biomes?.data.byteLength ?? 0) + (image ? 4 * image.width * image.height : 0)
+  // An image is held as it was decoded, and on the GPU with its mipmaps.
+  return heights.byteLength + (biomes?.data.byteLength ?? 0) + (image ? 10 * image.width * image.height : 0)
 }

@@ -66,7 +66,7 @@ export class TileStream {
     this.#host = host
     this.#cellPixels = cellPixels
     this.#memoryLimit = memoryLimit
-    this.look = new SharedLook(options)
+    this.look = new SharedLook(options, source)
     this.store = new TileStore(source, {
       arrived: (data) => this.#onArrival(data),
       failed: (error) => host.failed(error),
@@ -176,12 +176,13 @@ export class TileStream {
   #followLook(): void {
     const { look, store } = this
     look.admitBiomes()
+    look.reportOverlays()
     const apron = apronFor(look.state.model, store.tiling)
     const isTooNarrow = (ground?: TileGround): boolean => ground !== undefined && ground.frame.apron < apron
     if (this.grounds.some(isTooNarrow)) this.#show([])
     for (const tile of store.all()) {
       if (isTooNarrow(tile.ground)) tile.dropGround()
-      tile.ground?.followLook(look.state)
+      tile.ground?.followLook()
     }
     this.wake()
     this.#host.changed()

@@ -4,6 +4,7 @@ import { groundScaleAt, nearestTurn, WEB_MERCATOR, type Point } from '../geo/Pro
 import { TILE_BORDERS, WORLD_WIDTH, type WebTile } from '../geo/webTile.ts'
 import { checkOptions } from '../heightmap/checkOptions.ts'
 import { loadHeightmap } from '../heightmap/loadHeightmap.ts'
+import { loadOverlay } from '../load/overlays.ts'
 import { TerrainError } from '../TerrainError.ts'
 import { downloadTile } from './downloadTile.ts'
 import type { TiledTerrainOptions } from './options.ts'
@@ -121,8 +122,10 @@ export class WebSource implements TileSource {
     if (imagery === undefined) return undefined
     const subject = nameOf('imagery tile', tile)
     const file = await this.#download(imagery, tile, subject, signal)
-    return createImageBitmap(file, { premultiplyAlpha: 'none' }).catch((cause: unknown) => {
+    const image = await createImageBitmap(file, { premultiplyAlpha: 'none' }).catch((cause: unknown) => {
       throw new TerrainError('invalid-file', `${subject} is no picture that this browser reads.`, { cause })
     })
+    await loadOverlay({ image }, signal)
+    return image
   }
 }

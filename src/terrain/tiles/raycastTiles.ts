@@ -79,6 +79,7 @@ export function raycastTiles(
       if (Math.abs(hit.distance - last) <= 4 * OVERLAP * hit.distance) continue
       last = hit.distance
       hit.object = whole
+      stretch.ground.nameFeatures(hit, raycaster.camera)
       hits.push(hit)
       if (firstHitOnly) return
     }

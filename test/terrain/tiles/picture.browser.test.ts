@@ -1,7 +1,8 @@
 import * as THREE from 'three'
-import { expect, test } from 'vitest'
+import { expect, test, vi } from 'vitest'
 import { sharedRig } from '../../support/rig.ts'
-import { addTerrain, createTopView, differingBytes } from '../render/terrainRig.ts'
+import { addTerrain, createTopView, differingBytes, image } from '../render/terrainRig.ts'
+import { lonLatOf, terrariumTile, tileOf } from './webTiles.ts'
 import { createWorld, gridOf, hills, PLAIN } from './worlds.ts'
 
 const SMALL = { tileSize: 32, samples: 33 }
@@ -25,7 +26,8 @@ test('at one level the picture and its shadows are those of one terrain', async 
   Object.assign(sun.shadow.camera, { left: -20, right: 20, top: 20, bottom: -20 })
   rig.ambient.intensity = 1
   rig.scene.add(sun)
-  const bumps = (x, z) => 4 * Math.sin(x / 3) * Math.cos(z / 4)
+  // Rough enough that one terrain is drawn at full detail too.
+  const bumps = (x, z) => 4 * Math.sin(x / 3) * Math.cos(z / 4) + 0.5 * Math.sin(2.5 * x)
   const biomeAt = (x, z) => (x + z > 2 ? 1 : 0)
   const look = {
     biomes: {
@@ -109,4 +111,57 @@ test('tiles that leave free their textures and geometries', async () => {
   expect(rig.renderer.info.memory.geometries).toBe(before.geometries)
   // three keeps one texture of its own for standard materials.
   expect(rig.renderer.info.memory.textures).toBeLessThanOrEqual(before.textures + 1)
+})
+
+test("imagery lies on its tiles, or is its parent's, and a trail over it is named in hits", async () => {
+  vi.mocked(console.error).mockImplementation(() => {})
+  const rig = createTopView(256, 64)
+  const [west, east] = [lonLatOf(18, 80_000.2, 95_001), lonLatOf(18, 80_001.8, 95_001)]
+  const trail = {
+    type: 'Feature',
+    properties: { name: 'Ridge' },
+    geometry: { type: 'LineString', coordinates: [west, east] },
+  }
+  async function fetch(url) {
+    const [zoom, x, y] = tileOf(url)
+    if (url.startsWith('/dem')) return new Response(terrariumTile(() => 20, [zoom, x, y]))
+    if (url === '/map/18/80001/95001.png') return new Response(null, { status: 404 })
+    const canvas = new OffscreenCanvas(8, 8)
+    const colourAt = (_, row) => (zoom < 18 ? [0, 0, 255] : [255 * (x & 1), row < 4 ? 255 : 0, 0])
+    canvas.getContext('2d').putImageData(image(8, 8, colourAt), 0, 0)
+    return new Response(await canvas.convertToBlob())
+  }
+  const { terrain, errors } = createWorld({
+    ...PLAIN,
+    tiles: '/dem/{z}/{x}/{y}.png',
+    imagery: '/map/{z}/{x}/{y}.png',
+    fetch,
+    encoding: 'terrarium',
+    origin: lonLatOf(18, 80_001, 95_001),
+    minZoom: 17,
+    maxZoom: 18,
+    cellPixels: 1,
+    overlays: [{ geojson: trail, color: 'white', width: 4 }],
+  })
+  await settle(rig, terrain)
+  const at = rig.look()
+  const channels = (x, z) =>
+    at(x, z)
+      .slice(0, 3)
+      .map((value) => Number(value > 128))
+      .join('')
+  expect([channels(-50, -80), channels(50, -80), channels(50, -30), channels(50, 50)]).toEqual([
+    '010',
+    '110',
+    '100',
+    '001',
+  ])
+  expect([-60, -2, 2, 60].map((x) => channels(x, 2))).toEqual(['111', '111', '111', '111'])
+  const featuresAt = (y) => rig.picker.pickSync({ x: 40, y, radius: 0 }).hits[0].terrain.overlayFeatures
+  expect([featuresAt(32), featuresAt(40)]).toMatchObject([
+    [{ properties: { name: 'Ridge' }, overlay: 0 }],
+    [],
+  ])
+  expect(errors).toHaveLength(1)
+  vi.mocked(console.error).mockClear()
 })
