@@ -49,3 +49,12 @@ export function timeInTurns(
   }
   return times.map(median)
 }
+
+/** What JavaScript holds once garbage has been collected. */
+export async function heapBytes(): Promise<number> {
+  for (let round = 0; round < 3; round++) {
+    globalThis.gc?.()
+    await new Promise(requestAnimationFrame)
+  }
+  return (performance as unknown as { memory: { usedJSHeapSize: number } }).memory.usedJSHeapSize
+}

@@ -1,17 +1,9 @@
 import { createTerrain } from 'pickable-scene/core'
-import { time, type Benchmark } from './measure.ts'
+import { heapBytes, time, type Benchmark } from './measure.ts'
 import { hills } from './terrain/hills.ts'
 import { createStage } from './terrain/stage.ts'
 
 const SIDE = 4097
-
-async function heapBytes(): Promise<number> {
-  for (let round = 0; round < 3; round++) {
-    globalThis.gc?.()
-    await new Promise(requestAnimationFrame)
-  }
-  return (performance as unknown as { memory: { usedJSHeapSize: number } }).memory.usedJSHeapSize
-}
 
 const benchmark: Benchmark = async (report) => {
   const { renderer, scene, camera, frame } = createStage(1280, 720)

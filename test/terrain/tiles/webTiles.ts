@@ -1,13 +1,17 @@
 import { encode } from 'fast-png'
 
 /** The longitude and latitude of a place given in tiles of a zoom, by the formula of OpenStreetMap's tile names. */
-export const lonLatOf = (z, x, y) => [
+export const lonLatOf = (z: number, x: number, y: number): [number, number] => [
   (x / 2 ** z) * 360 - 180,
   (Math.atan(Math.sinh(Math.PI * (1 - (2 * y) / 2 ** z))) * 180) / Math.PI,
 ]
 
 /** A Terrarium PNG of `altitudeAt(longitude, latitude)` at its pixels' centres. */
-export function terrariumTile(altitudeAt, [z, x, y], side = 32) {
+export function terrariumTile(
+  altitudeAt: (lon: number, lat: number) => number,
+  [z, x, y]: number[],
+  side = 32,
+) {
   const data = new Uint8Array(side * side * 3)
   for (let i = 0; i < side * side; i++) {
     const place = lonLatOf(z, x + ((i % side) + 0.5) / side, y + (Math.floor(i / side) + 0.5) / side)
@@ -18,4 +22,4 @@ export function terrariumTile(altitudeAt, [z, x, y], side = 32) {
 }
 
 /** The zoom, x and y in a URL that ends with them. */
-export const tileOf = (url) => /(\d+)\/(\d+)\/(\d+)\.png/.exec(url).slice(1).map(Number)
+export const tileOf = (url: string) => /(\d+)\/(\d+)\/(\d+)\.png/.exec(url)!.slice(1).map(Number)
