@@ -1,5 +1,6 @@
 import { checkObject } from '../check.ts'
 import type { Georeference } from '../geo/Georeference.ts'
+import type { Drape } from '../overlay/Drape.ts'
 import { checkOverlays, isImageOverlay, MAX_IMAGES } from '../overlay/Overlay.ts'
 import { hasBuiltInRules } from '../rules/fromOptions.ts'
 import { snapshot } from '../sameContent.ts'
@@ -49,8 +50,8 @@ export class SharedLook {
   }
 
   /** Placing the overlays here reports one that cannot be placed, once for all tiles, which keep silent. */
-  reportOverlays(): void {
-    void this.state.drape
+  placeOverlays(): Drape | undefined {
+    return this.state.drape
   }
 
   /** Gives the built-in rules, if they are in force, to every biome so far. Returns whether any of `ids` is new. */

@@ -176,7 +176,7 @@ export class TileStream {
   #followLook(): void {
     const { look, store } = this
     look.admitBiomes()
-    look.reportOverlays()
+    look.placeOverlays()
     const apron = apronFor(look.state.model, store.tiling)
     const isTooNarrow = (ground?: TileGround): boolean => ground !== undefined && ground.frame.apron < apron
     if (this.grounds.some(isTooNarrow)) this.#show([])
