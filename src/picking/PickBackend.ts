@@ -130,6 +130,11 @@ export interface GpuBackend extends PickBackend {
   watchDevice(): () => void
   /** Compiles the programs that these draws need for picks, regions and highlights. */
   prepare(pass: PickPass): Steps
+  /**
+   * A copy of a custom material that discards nothing, which tells a discarded pixel from a surface that was moved
+   * away. The caller disposes of it. Undefined where there can be none.
+   */
+  solidCopyOf?(material: Material): Material | undefined
   createHighlightPainter(): HighlightPainter
   dispose(): void
 }

@@ -1,4 +1,4 @@
-import type { Object3D, ShaderMaterial } from 'three'
+import type { Object3D, Material } from 'three'
 import { isDrawn, isWithin, type Drawn } from '../../scene/drawn.ts'
 import { kindOf } from '../../scene/kinds/kindOf.ts'
 import { itemObjectsOf } from '../../scene/kinds/libraries.ts'
@@ -19,7 +19,6 @@ import { aimAt } from '../view/Aim.ts'
 import { findCrossings } from './crossings.ts'
 import { miss, progressOf, type Explanation } from './Explanation.ts'
 import { findDisabled, findFiltered, findHidden, findOffLayers, findOutsideScene } from './settings.ts'
-import { canCopySolid, createSolidCopy } from './solidCopy.ts'
 import {
   findAllOutOfRange,
   findHiddenMaterial,
@@ -151,17 +150,17 @@ class Inquiry {
     if (outOfFrame?.reason === 'hidden') return outOfFrame
     // A vertex shader may have moved it to the pointer, or away from it.
     const { material } = part
-    const canProbe = query.engine === 'gpu' && canCopySolid(material) && material.colorWrite
-    const drawn = canProbe ? yield* this.probe(part, material) : draw
-    if (drawn && (canProbe || !outOfFrame)) return transparent(drawn, query)
+    const canProbe = query.engine === 'gpu' && !Array.isArray(material) && material.colorWrite
+    const solid = canProbe && this.core.gpu?.solidCopyOf?.(material)
+    const drawn = solid ? yield* this.probe(part, material, solid) : draw
+    if (drawn && (solid || !outOfFrame)) return transparent(drawn, query)
     if (outOfFrame || !draw) return outOfFrame
     const moved = `${nameOf(part)} has its geometry there, but its vertex shader draws it elsewhere`
     return miss('missed', `${moved}. Pick where it shows, or use engine: 'cpu', which goes by the geometry.`)
   }
 
   /** Its draw, if it would be hit with a fragment shader that draws everything. */
-  private *probe(part: Drawn, material: ShaderMaterial): Steps<Draw | undefined> {
-    const solid = createSolidCopy(material)
+  private *probe(part: Drawn, material: Material, solid: Material): Steps<Draw | undefined> {
     try {
       const swap = (draw: Draw): Draw => (draw.material === material ? { ...draw, material: solid } : draw)
       const [sample] = yield* this.pickAlone((named) => named === part, swap)

@@ -24,6 +24,7 @@ import { HighlightPrograms } from './highlight/HighlightPrograms.ts'
 import { PickPasses } from './PickPasses.ts'
 import { contextLost } from './readback.ts'
 import { RenderOrder } from './RenderOrder.ts'
+import { solidCopyOf } from './solidCopy.ts'
 import { StockShaders } from './stockShaders.ts'
 import { compiledState } from '../../webgl/threeInternals.ts'
 import { watchFrames, type FrameWatch } from './watchFrames.ts'
@@ -45,6 +46,7 @@ function ownUniformsOf(renderer: WebGLRenderer, material: Material): unknown[] {
 
 class WebGLBackend implements GpuBackend {
   readonly canBlock = true
+  readonly solidCopyOf = solidCopyOf
   private readonly renderer: WebGLRenderer
   private readonly scene: Object3D
   private readonly frames: FrameWatch
