@@ -1,5 +1,5 @@
 // The seam between picking and whatever rasterises. Nothing above it sees a texel, a GPU object or a shader.
-import type { Camera, Color, Object3D } from 'three'
+import type { Camera, Color, Material, Object3D } from 'three'
 import type { Steps } from '../tasks/steps.ts'
 import type { Draw } from './candidates/Draw.ts'
 import type { RendererFacts } from './candidates/RendererFacts.ts'

@@ -1,4 +1,4 @@
-import type { Object3D, Material } from 'three'
+import type { Material, Object3D } from 'three'
 import { isDrawn, isWithin, type Drawn } from '../../scene/drawn.ts'
 import { kindOf } from '../../scene/kinds/kindOf.ts'
 import { itemObjectsOf } from '../../scene/kinds/libraries.ts'
