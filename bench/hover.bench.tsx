@@ -17,6 +17,7 @@ import { median, type Benchmark, type Row } from './measure.ts'
 
 const [WIDTH, HEIGHT] = [480, 270]
 const [ROUNDS, WARM_FRAMES, FRAMES] = [3, 2, 8]
+const WARM_UP_MS = 700
 /** More than the promises between a pick's timer and its listener. */
 const MICROTASKS = 40
 
@@ -128,10 +129,16 @@ function Hover(): null {
   return null
 }
 
-function Scene({ object, listener }: Pick<Case, 'listener'> & { object: Object3D }): ReactNode {
+interface SceneProps extends Pick<Case, 'listener'> {
+  object: Object3D
+  paused?: boolean
+}
+
+function Scene({ object, listener, paused }: SceneProps): ReactNode {
   return (
     <PickableScene
       meshEvents={listener === 'gpu' ? 'gpu' : 'raycast'}
+      frameloop={paused ? 'demand' : 'always'}
       style={{ width: WIDTH, height: HEIGHT }}
       camera={{ position: [0, 0, 16], fov: 50 }}
       gl={{ antialias: false }}
@@ -151,18 +158,28 @@ function whenDrawn(canvas: HTMLCanvasElement): number {
   return performance.now()
 }
 
+/** Called right after a frame, with no timer between, so that there is exactly one move for each frame. */
+function movePointer(canvas: HTMLCanvasElement, step: number): void {
+  const start = performance.now()
+  const place = { clientX: WIDTH / 2 + 5 * step, clientY: HEIGHT / 2 - 50 }
+  canvas.dispatchEvent(new PointerEvent('pointermove', { ...place, bubbles: true }))
+  busy += performance.now() - start
+}
+
+/** Moves with nothing drawn, which is quick, so that each case's code is compiled before it is timed. */
+async function warmUp(canvas: HTMLCanvasElement): Promise<void> {
+  const end = performance.now() + WARM_UP_MS
+  for (let step = 0; performance.now() < end; step++) {
+    movePointer(canvas, step % FRAMES)
+    await nextFrame()
+  }
+}
+
 async function run(canvas: HTMLCanvasElement, moving: boolean): Promise<Run> {
   let first = 0
   for (let frame = -WARM_FRAMES; frame < FRAMES; frame++) {
     if (frame === 0) [first, busy, waited, reads] = [whenDrawn(canvas), 0, 0, 0]
-    if (moving || frame === -WARM_FRAMES) {
-      // A task of its own, between frames, like real input.
-      await new Promise((resume) => setTimeout(resume))
-      const start = performance.now()
-      const place = { clientX: WIDTH / 2 + 5 * frame, clientY: HEIGHT / 2 - 50 }
-      canvas.dispatchEvent(new PointerEvent('pointermove', { ...place, bubbles: true }))
-      busy += performance.now() - start
-    }
+    if (moving || frame === -WARM_FRAMES) movePointer(canvas, frame)
     await nextFrame()
   }
   const interval = (whenDrawn(canvas) - first) / FRAMES
@@ -181,6 +198,10 @@ async function measure(
   const canvas = container.querySelector('canvas')!
   const runs: [CaseName, Run][] = []
 
+  for (const listener of ['raycast', 'hook', 'gpu'] as const) {
+    root.render(<Scene object={object} listener={listener} paused />)
+    await warmUp(canvas)
+  }
   for (let round = 0; round < ROUNDS; round++) {
     for (const [name, { listener, moving }] of Object.entries(CASES)) {
       root.render(<Scene object={object} listener={listener} />)
@@ -206,11 +227,14 @@ const benchmark: Benchmark = async (report) => {
       ours: figure('a still pointer', 'work'),
       peer: peer('no hover', 'work'),
     })
+    // Among separate meshes, drawing is nearly all of the script, and its noise hides what either side adds.
+    const goal = scene.includes('meshes') ? undefined : { cost: 1 }
     for (const name of ['useHoverPick', 'GPU mesh events'] as const) {
       report({
         name: `${scene}: script, ${name}`,
         ours: figure(name, 'work'),
         peer: peer("R3F's events", 'work'),
+        goal,
       })
       report({ name: `${scene}: picks, ${name}`, ours: figure(name, 'rate'), unit: 'a frame' })
       report({ name: `${scene}: readback wait, ${name}`, ours: figure(name, 'wait') })

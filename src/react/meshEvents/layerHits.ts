@@ -52,6 +52,7 @@ export function rayHits({ layer, settings }: EventLayer, name: HandlerName): Eve
     layers: raycaster.layers,
     camera,
     volume: new Planes().setFromRay(raycaster.ray, 0),
+    searchRigid: (model, reach) => model.searchAlongRay({ raycaster, span: raycaster, done: false }, reach),
     includeHidden: true,
     visit(node, { disabled }) {
       if (disabled || !(overridesRaycast(node) || isUnseen(node, camera))) return true

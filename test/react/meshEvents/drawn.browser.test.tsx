@@ -72,30 +72,33 @@ test("a click's handler runs within the DOM event, with data, and finds the rayc
   expect(seen).toEqual([expected, expected])
 })
 
-test("objects with their own raycast, and invisible ones, keep R3F's path, merged by distance", async () => {
-  const { onClick, at } = clickLog()
-  function always(_, hits) {
-    hits.push({ distance: 95, point: this.position, object: this })
-  }
-  await mountScene(
-    <group onClick={onClick}>
-      <Quad name="on top" z={-30} material={{ depthTest: false }} renderOrder={1} />
-      <Quad name="near" z={10} />
-      <Quad name="own raycast" at={[20, 20]} size={5} raycast={always} />
-      <Quad name="middle" />
-      <Quad name="hidden" z={-5} visible={false} />
-      <Quad name="clear" z={-6} material={{ transparent: true, opacity: 0 }} />
-      <Quad name="far" z={-10} />
-      <Quad name="opted out" z={20} raycast={() => null} />
-      <Pickable disabled>
-        <Quad name="disabled" z={30} />
-        <Quad name="disabled and hidden" z={30} visible={false} />
-      </Pickable>
-    </group>,
-    GPU,
-  )
-  expect(await at(100, 100)).toEqual(['on top', 'near', 'own raycast', 'middle', 'hidden', 'clear', 'far'])
-})
+test.each([false, true])(
+  "objects with their own raycast, and invisible ones, keep R3F's path, merged by distance; rigid %s",
+  async (rigid) => {
+    const { onClick, at } = clickLog()
+    function always(_, hits) {
+      hits.push({ distance: 95, point: this.position, object: this })
+    }
+    await mountScene(
+      <Pickable rigid={rigid} onClick={onClick}>
+        <Quad name="on top" z={-30} material={{ depthTest: false }} renderOrder={1} />
+        <Quad name="near" z={10} />
+        <Quad name="own raycast" at={[20, 20]} size={5} raycast={always} />
+        <Quad name="middle" />
+        <Quad name="hidden" z={-5} visible={false} />
+        <Quad name="clear" z={-6} material={{ transparent: true, opacity: 0 }} />
+        <Quad name="far" z={-10} />
+        <Quad name="opted out" z={20} raycast={() => null} />
+        <Pickable disabled>
+          <Quad name="disabled" z={30} />
+          <Quad name="disabled and hidden" z={30} visible={false} />
+        </Pickable>
+      </Pickable>,
+      GPU,
+    )
+    expect(await at(100, 100)).toEqual(['on top', 'near', 'own raycast', 'middle', 'hidden', 'clear', 'far'])
+  },
+)
 
 test('blockEvents makes drawn meshes with no handler block those behind', async () => {
   const { onClick, at } = clickLog()
