@@ -7,7 +7,11 @@ import { onScreen } from './cpuRig.ts'
 /** The elements that each object, instance or member draws, and its matrix. */
 function itemsOf(object) {
   const { geometry, matrixWorld } = object
-  const placed = (id) => object.getMatrixAt(id, new THREE.Matrix4()).premultiply(matrixWorld)
+  function placed(id) {
+    const matrix = new THREE.Matrix4()
+    object.getMatrixAt(id, matrix)
+    return matrix.premultiply(matrixWorld)
+  }
   const count = (geometry.index ?? geometry.attributes.position).count
   if (object.isInstancedMesh)
     return Array.from({ length: object.count }, (_, id) => ({ start: 0, count, matrix: placed(id) }))

@@ -95,7 +95,8 @@ test('a scatter is drawn and picked as instances that follow edits and keep thei
   const terrain = ref.current
   const trees = () => terrain.getObjectByProperty('isInstancedMesh', true)
   const listOf = (points) => points.map(({ x, y, z }) => [x, y, z].map(Math.fround).join()).toSorted()
-  const footOf = (i) => new Vector3(0, -2, 0).applyMatrix4(trees().getMatrixAt(i, new Matrix4()))
+  const footOf = (i) =>
+    new Vector3(0, -2, 0).applyMatrix4(new Matrix4().fromArray(trees().instanceMatrix.array, 16 * i))
   const feet = () => Array.from({ length: trees().count }, (_, i) => footOf(i))
   const hitAt = ({ x, z }) => picker.pickSync({ x: 100 + x, y: 100 + z }).hits[0]
 
