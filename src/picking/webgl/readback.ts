@@ -5,6 +5,26 @@ export function contextLost(): PickError {
   return new PickError('context-lost', 'The WebGL context is lost. Pick again once it is restored.')
 }
 
+/** A read of at most this many words takes far less than `HELD_UP_MS`, unless it has to wait. */
+const MAX_SMALL_READ = 2 ** 16
+const HELD_UP_MS = 8
+/** A hidden tab has no frames. */
+const MAX_FRAME_WAIT_MS = 250
+
+/**
+ * The contexts whose last read was held up. Chromium holds a read, even of finished work, until the newest frame
+ * has been presented. Between frames, that leaves the GPU with nothing to do until the next has been issued. So
+ * these read just after the app's own frame callback, when the GPU already has its next frame.
+ */
+const behindOnFrames = /* @__PURE__ */ new WeakSet<WebGL2RenderingContext>()
+
+function afterFrameScript(): Promise<unknown> {
+  return new Promise((resolve) => {
+    requestAnimationFrame(resolve)
+    setTimeout(resolve, MAX_FRAME_WAIT_MS)
+  })
+}
+
 /**
  * Starts reading the bottom left of the bound target: bytes from an RGBA8 one, words from an RGBA32UI one. The
  * steps give the pixels, and must be run. three's own reader may refuse integer formats, and waits for ever
@@ -36,8 +56,16 @@ export function startRead(
   function* finish(): Steps<Uint32Array> {
     if (!fence) throw contextLost()
     try {
-      yield () => gl.getSyncParameter(fence, gl.SYNC_STATUS) !== gl.UNSIGNALED
+      const isSignalled = (): boolean => gl.getSyncParameter(fence, gl.SYNC_STATUS) !== gl.UNSIGNALED
+      const isSmall = words.length <= MAX_SMALL_READ
+      if (isSmall && behindOnFrames.has(gl)) {
+        do yield afterFrameScript()
+        while (!isSignalled())
+      } else yield isSignalled
+      const start = performance.now()
       withPackBuffer(gl, buffer, () => gl.getBufferSubData(gl.PIXEL_PACK_BUFFER, 0, target))
+      if (isSmall && performance.now() - start > HELD_UP_MS) behindOnFrames.add(gl)
+      else behindOnFrames.delete(gl)
       return words
     } finally {
       gl.deleteSync(fence)
