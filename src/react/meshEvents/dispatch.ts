@@ -85,6 +85,8 @@ export function dispatch(root: RootStore, source: HitSource, handle: () => void)
 
   const { events } = root.getState()
   const { filter } = events
+  // R3F 10 would put a move off until its next frame, when the raycaster is its own again.
+  loan.replace(events as { frameTimedRaycasts?: boolean }, 'frameTimedRaycasts', false)
   loan.replace(events, 'filter', (all, state) => {
     loan.giveBack()
     if (places.size > 0) sortByPlace(all, places)
