@@ -8,8 +8,8 @@ import { instancedBoxes } from './raysScenes.ts'
 
 const DEPTH = 10
 const PIXELS = 5
-const ROUNDS = 25
-const WARMUPS = 15
+const ROUNDS = 51
+const WARMUPS = 100
 
 type Pixel = [x: number, y: number]
 

@@ -16,7 +16,7 @@ function Galaxy(props: ParticlesProps): ReactElement {
         <Stage background="#10141d" />
         <Particles {...props} />
         <Highlight of={hits} color="#ffb020" opacity={1} outlineWidth={2} />
-        <Highlight of={hovered} color="#ffffff" opacity={1} />
+        <Highlight of={hovered} color="#ff3d81" opacity={1} />
       </PickableScene>
       <Panel title="Particles">
         <p>Click or tap to tag the ten nearest particles, and watch them go round.</p>

@@ -36,7 +36,7 @@ function createGalaxy(count: number): Galaxy {
 
   const material = new SpriteNodeMaterial({
     positionNode: positions.toAttribute(),
-    scaleNode: random(4).mul(0.12).add(0.08),
+    scaleNode: random(4).mul(0.08).add(0.04),
     colorNode: mix(color('#d8f3ff'), color('#2f63d8'), random(1).sqrt()),
     maskNode: uv().sub(0.5).length().lessThan(0.5),
     transparent: false,

@@ -3,6 +3,7 @@ import * as TSL from 'three/tsl'
 import * as THREE from 'three/webgpu'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { setPickOptions } from 'pickable-scene/webgpu/core'
+import { flat } from '../picking/contract/cameras.ts'
 import { suiteFor } from '../picking/contract/suite.ts'
 import { cssPoint, expectPicture } from '../support/picture.ts'
 import { basic, box, holedTexture, instances, label, named, quad, range } from '../support/rig.ts'
@@ -215,6 +216,21 @@ describe.each(BACKENDS)('on $name', (backend) => {
     rig.render()
     rig.renderer.updateFrame(5)
     expect(await rig.labels()).toEqual(['runner'])
+  })
+
+  test("an ArrayCamera's viewports count from the top, in CSS pixels", async () => {
+    const cameras = [0, 1].map((i) =>
+      Object.assign(flat().translateX(20 * i), { viewport: new THREE.Vector4(0, 36 * i, 96, 36) }),
+    )
+    for (const camera of cameras) camera.updateMatrixWorld()
+    const rig = await open({ camera: new THREE.ArrayCamera(cameras) })
+    rig.renderer.setPixelRatio(2)
+    const colours = ['red', 'blue'].map((color, i) => named(quad('', 0, basic({ color })), color, 20 * i))
+    rig.add(...colours.map((each) => Object.assign(each, { frustumCulled: false })))
+    const frame = await rig.frame()
+    const shownAt = (y) => (frame[4 * (192 * (144 - 2 * y) + 96)] > 0 ? 'red' : 'blue')
+    for (const y of [18, 54]) expect(await rig.labels({ y })).toEqual([shownAt(y)])
+    expect([shownAt(18), shownAt(54)]).toEqual(['red', 'blue'])
   })
 
   test('what adds no light is not hit', async () => {

@@ -1,5 +1,6 @@
 import {
   BufferGeometry,
+  Color,
   Float32BufferAttribute,
   Mesh,
   NoBlending,
@@ -16,10 +17,9 @@ import { targetCoordinate } from './tsl/fragment.ts'
 import { toBytes } from './tsl/ids.ts'
 import { ownScenes } from './watchRenderer.ts'
 
-/** The renderer's settings for one of our passes. The backdrop clears the colour: WebGL cannot for integers. */
+/** The renderer's settings for one of our passes. */
 const PASS_SETTINGS = {
   autoClear: true,
-  autoClearColor: false,
   autoClearDepth: true,
   autoClearStencil: true,
   opaque: true,
@@ -36,8 +36,16 @@ function materialWriting(...texels: Node[]): NodeMaterial {
   })
 }
 
-/** Runs `work` with `target` bound and the renderer's settings as a pass needs them, and puts all back. */
-export function borrow(renderer: WebGPURenderer, target: RenderTarget, work: () => void): void {
+/**
+ * Runs `work` with `target` bound and the renderer's settings as a pass needs them, and puts all back. With no
+ * `clearColor`, only depth and stencil are cleared.
+ */
+export function borrow(
+  renderer: WebGPURenderer,
+  target: RenderTarget,
+  work: () => void,
+  clearColor?: Color,
+): void {
   const bound = [
     renderer.getRenderTarget(),
     renderer.getActiveCubeFace(),
@@ -47,20 +55,23 @@ export function borrow(renderer: WebGPURenderer, target: RenderTarget, work: () 
   const renderObject = renderer.getRenderObjectFunction()
   const clearDepth = renderer.reversedDepthBuffer ? 1 - renderer.getClearDepth() : renderer.getClearDepth()
   const clearStencil = renderer.getClearStencil()
+  const [color, alpha] = [renderer.getClearColor(new Color()), renderer.getClearAlpha()]
   const counts = { ...renderer.info.render }
   renderer.setRenderTarget(target)
   renderer.setMRT(null)
   renderer.setRenderObjectFunction(null)
   renderer.setClearDepth(1)
   renderer.setClearStencil(0)
+  renderer.setClearColor(clearColor ?? color, 1)
   try {
-    withFields(renderer, PASS_SETTINGS, work)
+    withFields(renderer, { ...PASS_SETTINGS, autoClearColor: !!clearColor }, work)
   } finally {
     renderer.setRenderTarget(...bound)
     renderer.setMRT(mrt)
     renderer.setRenderObjectFunction(renderObject)
     renderer.setClearDepth(clearDepth)
     renderer.setClearStencil(clearStencil)
+    renderer.setClearColor(color, alpha)
     // The app's statistics leave picks out. three itself goes by `calls`, which must keep growing.
     Object.assign(renderer.info.render, counts, { calls: renderer.info.render.calls })
   }
@@ -85,7 +96,7 @@ export class Backdrop {
     const { mesh, scene, camera } = this
     const word = this.serial.mul(uint(targetCoordinate().y.greaterThan(this.rows)))
     this.renderer = renderer
-    this.forWords = materialWriting(uvec4(word), uvec4(0))
+    this.forWords = materialWriting(uvec4(uint(0), this.serial, uint(0), uint(0)), uvec4(0))
     this.forBytes = materialWriting(toBytes(word))
     mesh.geometry = new BufferGeometry().setAttribute(
       'position',
@@ -105,9 +116,13 @@ export class Backdrop {
     // three counts a scissor's rows from the top, also on WebGL.
     target.scissor = new Vector4(0, glOf(renderer) ? target.height - height - 1 : 0, width, height + 1)
     target.scissorTest = true
-    mesh.material = target.textures.length > 1 ? this.forWords : this.forBytes
+    const isDeep = target.textures.length > 1
+    mesh.material = isDeep ? this.forWords : this.forBytes
+    // WebGPU can clear to a whole number, which spares a draw call. WebGL cannot, through three.
+    const clearColor = isDeep && !glOf(renderer) ? new Color(0, serial.value, 0) : undefined
+    mesh.count = clearColor ? 0 : 1
     withFields(mesh, { onAfterRender: draw }, () =>
-      borrow(renderer, target, () => renderer.render(this.scene, this.camera)),
+      borrow(renderer, target, () => renderer.render(this.scene, this.camera), clearColor),
     )
     return serial.value
   }

@@ -10,11 +10,13 @@ import type { Ledger } from '../gpu/readLedger.ts'
 import { grow, WORDS } from '../gpu/targets.ts'
 import type { PickPass, RegionPass, Undrawn, WindowPass } from '../PickBackend.ts'
 import type { IdRange } from '../samples/Numbering.ts'
+import type { Tile } from '../samples/planTile.ts'
 import type { View } from '../view/View.ts'
 import { aim } from './aim.ts'
 import { Backdrop } from './Backdrop.ts'
+import { deviceLost, readsSideBySide, readTiles } from './readback.ts'
 import { Stage, type DrawReport, type PassSettings } from './Stage.ts'
-import { glOf, nodeClockOf, readWords } from './threeInternals.ts'
+import { glOf, nodeClockOf } from './threeInternals.ts'
 import type { RendererWatch } from './watchRenderer.ts'
 
 /** After this many waits for shaders, as for a material that changes on every frame, they are compiled on the spot. */
@@ -30,13 +32,6 @@ interface Sent extends DrawReport {
 
 type Send = (ranges: IdRange[], inBackground: boolean) => Sent
 type Received = Omit<DrawReport, 'compiling'> & { words: Uint32Array }
-
-export function deviceLost(): PickError {
-  return new PickError(
-    'context-lost',
-    'The GPU device is lost. Make a new renderer, and a new picker for it.',
-  )
-}
 
 /** The targets of picks and regions, and the passes that draw into them. */
 export class PickPasses {
@@ -76,32 +71,28 @@ export class PickPasses {
     const { renderer, ledger } = this
     const { uniforms } = this.stage
     const { width, height } = tile
+    const needsLedger = passes > 1 || !readsSideBySide(renderer)
     const received = yield* this.sendUntilDrawn(pass.numbering.ranges, (ranges, inBackground) => {
       const target = this.targetFor(true, hasStencil, width, height)
-      grow(ledger, 2 * width, passes * (height + 1))
-      renderer.initRenderTarget(ledger)
+      if (needsLedger) {
+        grow(ledger, 2 * width, passes * (height + 1))
+        renderer.initRenderTarget(ledger)
+        uniforms.ledger.value = ledger.texture
+      }
       aim(uniforms, renderer, view, pass.aim.window, target)
       uniforms.cells.value.set(tile.cellWidth, tile.cellHeight, tile.columns, tile.slots)
       uniforms.ledgerRows.value.set(height + 1, ledger.height)
-      uniforms.ledger.value = ledger.texture
       // Where slots are dealt, the first pass finds all but those that share the stencil's.
       const later = tile.dealt ? ranges.filter(({ draw }) => draw.material.stencilWrite) : ranges
       const reports = Array.from({ length: passes }, (_, at) => {
         const settings = { eye: view, purpose: 'deep', pass: at, hasStencil, inBackground } as const
         const report = this.drawPass(target, width, height, at === 0 ? ranges : later, view, settings)
-        const area = new Box2(new Vector2(), new Vector2(width, height + 1))
-        target.textures.forEach((texture, side) =>
-          renderer.copyTextureToTexture(
-            texture,
-            ledger.texture,
-            area,
-            new Vector2(side * width, at * (height + 1)),
-          ),
-        )
+        if (needsLedger) this.copyToLedger(target, tile, at)
         return report
       })
       const serials = reports.map(({ serial }) => serial)
-      return { ...reports[0], read: () => this.readTiles(ledger, 2 * width, height, serials) }
+      const [source, size] = needsLedger ? [ledger, { width: 2 * width, height }] : [target, tile]
+      return { ...reports[0], read: () => readTiles(renderer, source, size, serials) }
     })
     return { ...received, subpixel: this.subpixel }
   }
@@ -122,7 +113,7 @@ export class PickPasses {
         uniforms.marks.value = marks
         const settings = { eye: view, purpose, pass: 1, hasStencil, inBackground } as const
         const report = this.drawPass(target, width, height, ranges, view, settings)
-        return { ...report, read: () => this.readTiles(target, width, height, [report.serial]) }
+        return { ...report, read: () => readTiles(this.renderer, target, mask.window, [report.serial]) }
       })
     } finally {
       marks.dispose()
@@ -132,6 +123,14 @@ export class PickPasses {
   dispose(): void {
     for (const resource of [this.stage, this.backdrop, this.ledger, ...this.targets.values()])
       resource.dispose()
+  }
+
+  private copyToLedger({ textures }: RenderTarget, { width, height }: Tile, pass: number): void {
+    const area = new Box2(new Vector2(), new Vector2(width, height + 1))
+    textures.forEach((texture, side) => {
+      const corner = new Vector2(side * width, pass * (height + 1))
+      this.renderer.copyTextureToTexture(texture, this.ledger.texture, area, corner)
+    })
   }
 
   /** An object may have left the scene since the pick was asked for, and drawing it would upload it again. */
@@ -225,31 +224,5 @@ export class PickPasses {
         withFields(nodeClockOf(renderer), watch.clock ?? {}, work),
       ),
     )
-  }
-
-  /** Reads tiles that lie one after the other, each followed by a row of its serial number. Gives each bottom row first. */
-  private async readTiles(
-    target: RenderTarget,
-    width: number,
-    height: number,
-    serials: number[],
-  ): Promise<Uint32Array | undefined> {
-    const rows = serials.length * (height + 1)
-    const read = await readWords(this.renderer, target, width, rows).catch((error: unknown) => {
-      // A lost device may end a readback before it tells of its loss.
-      throw error instanceof DOMException && error.name === 'AbortError' ? deviceLost() : error
-    })
-    const rowLength = read.length / rows
-    const isTopFirst = !glOf(this.renderer)
-    const words = new Uint32Array(serials.length * height * rowLength)
-    for (const [tile, serial] of serials.entries()) {
-      const start = tile * (height + 1) * rowLength
-      if (read[start + height * rowLength] !== serial) return undefined
-      for (let row = 0; row < height; row++) {
-        const from = start + (isTopFirst ? height - 1 - row : row) * rowLength
-        words.set(read.subarray(from, from + rowLength), (tile * height + row) * rowLength)
-      }
-    }
-    return words
   }
 }

@@ -89,10 +89,10 @@ interface Internals {
   debug: { onNodeBuilderCreated: BuilderListener | null }
   backend: {
     gl?: WebGL2RenderingContext | null
-    device?: { lost: Promise<unknown> } | null
+    device?: GPUDevice | null
     compatibilityMode?: boolean
     utils: { _clientWaitAsync?: () => Promise<void> }
-    get(pipeline: object): { error?: boolean; programGPU?: WebGLProgram }
+    get(resource: object): { texture?: GPUTexture; error?: boolean; programGPU?: WebGLProgram }
     draw(renderObject: RenderObject, info: object): void
   }
 }
@@ -103,7 +103,7 @@ const inside = (renderer: WebGPURenderer): Internals => renderer as unknown as I
 export const glOf = (renderer: WebGPURenderer): WebGL2RenderingContext | undefined =>
   inside(renderer).backend.gl ?? undefined
 
-export const deviceOf = (renderer: WebGPURenderer): { lost: Promise<unknown> } | undefined =>
+export const deviceOf = (renderer: WebGPURenderer): GPUDevice | undefined =>
   inside(renderer).backend.device ?? undefined
 
 /** Whether WebGPU runs on OpenGL ES or Direct3D 11 here, with fewer features. */
@@ -292,33 +292,13 @@ export function failsInPicture(renderer: WebGPURenderer, object: Object3D, mater
   return false
 }
 
-/** On WebGL, three looks at its fence once a frame, and never in a hidden tab. This does so by timer. */
-function finished(gl: WebGL2RenderingContext): Promise<void> {
-  const fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0)
-  gl.flush()
-  return new Promise((resolve) => {
-    const look = (): void => {
-      if (fence && gl.getSyncParameter(fence, gl.SYNC_STATUS) === gl.UNSIGNALED) return void setTimeout(look)
-      gl.deleteSync(fence)
-      resolve()
-    }
-    setTimeout(look)
-  })
-}
+/** Of a texture that the renderer has drawn to, on WebGPU. */
+export const gpuTextureOf = (renderer: WebGPURenderer, texture: Texture): GPUTexture =>
+  inside(renderer).backend.get(texture).texture as GPUTexture
 
-/** The first rows of one of a target's textures: from the top on WebGPU, and from the bottom on WebGL. */
-export async function readWords(
-  renderer: WebGPURenderer,
-  target: RenderTarget,
-  width: number,
-  height: number,
-): Promise<Uint32Array> {
-  const gl = glOf(renderer)
-  const read = (): Promise<ArrayBufferView> =>
-    renderer.readRenderTargetPixelsAsync(target, 0, 0, width, height)
-  const { utils } = inside(renderer).backend
-  const pixels = await (gl ? withFields(utils, { _clientWaitAsync: () => finished(gl) }, read) : read())
-  return new Uint32Array(pixels.buffer)
+/** Has a readback that `start` begins on WebGL wait for `finished`, in place of three's own wait. */
+export function withFence<T>(renderer: WebGPURenderer, finished: () => Promise<void>, start: () => T): T {
+  return withFields(inside(renderer).backend.utils, { _clientWaitAsync: finished }, start)
 }
 
 /** The fields that make a BatchedMesh draw just these members, in order. `ids` lists them for the shader. */

@@ -38,7 +38,8 @@ function mapCamera(real, worldScale = [1, 1, 1]) {
   real.position.set(2, 5, 9)
   real.lookAt(0, 0, 0)
   real.updateMatrixWorld()
-  const camera = new THREE.Camera()
+  real.updateProjectionMatrix()
+  const camera = Object.assign(new THREE.Camera(), { coordinateSystem: real.coordinateSystem })
   const scale = new THREE.Matrix4().makeScale(...worldScale)
   camera.projectionMatrix.copy(real.projectionMatrix).multiply(real.matrixWorldInverse).multiply(scale)
   return [camera, real]
@@ -128,7 +129,8 @@ export function camerasContract({ open, backend, materials }) {
     ['orthographic', () => new THREE.OrthographicCamera(-4, 4, 3, -3, 1, 100), 1],
     ['perspective, with its world turned round,', () => new THREE.PerspectiveCamera(40, 4 / 3, 1, 100), -1],
   ])('a %s camera whose projection holds the view gives the hits of a real one', async (_, create, turn) => {
-    const [camera, real] = mapCamera(create(), [turn, 1, turn])
+    const { coordinateSystem } = (await open()).renderer
+    const [camera, real] = mapCamera(Object.assign(create(), { coordinateSystem }), [turn, 1, turn])
     const rig = await open({ camera })
     rig.add(...stack().slice(0, 3))
     const points = range(60).map((at) => ({ x: 25 + (at % 10) * 5, y: 15 + Math.floor(at / 10) * 8 }))

@@ -106,7 +106,7 @@ export function orderContract({ open, onGpu }) {
       const rig = await open()
       const material = basic()
       const make = [() => instances('many', 1, () => [0, 0, 0], material), () => quad('mesh', 0, material, 2)]
-      rig.add(...(meshFirst ? make.toReversed() : make).map((create) => create()))
+      rig.scene.add(...(meshFirst ? make.toReversed() : make).map((create) => create()))
       rig.scene.getObjectByName('many').setColorAt(0, new THREE.Color(0, 0, 0))
       const shown = (await redAtCentre(rig)) > 127 ? 'mesh' : 'many:0'
       expect((await rig.labels())[0]).toBe(shown)

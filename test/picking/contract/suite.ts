@@ -52,8 +52,6 @@ export function suiteFor(backend: Backend) {
     const stage = stages.get(key)
     const { renderer, scene, picker } = stage
     stage.camera = camera ??= new THREE.PerspectiveCamera(40, width / height, 0.5, 500).translateZ(10)
-    // WebGPURenderer would ask a camera of another system for a new projection, which a bare one cannot give.
-    if (!camera.updateProjectionMatrix) camera.coordinateSystem = renderer.coordinateSystem
     renderer.setPixelRatio(1)
     renderer.setSize(width, height)
     document.body.append(renderer.domElement)

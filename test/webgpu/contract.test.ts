@@ -1,0 +1,5 @@
+import { describeContract } from '../picking/contract/contract.ts'
+import { ON_FALLBACK, ON_WEBGPU } from './backends.ts'
+
+describeContract(ON_WEBGPU)
+describeContract(ON_FALLBACK)
