@@ -23,6 +23,7 @@ import { TerrainMesh } from './render/TerrainMesh.ts'
 import type { TextureDatabase } from './rules/TextureDatabase.ts'
 import { snapshot } from './sameContent.ts'
 import { sampleAt } from './sample.ts'
+import { checkShaderLanguage } from './shader.ts'
 import type { Terrain, TerrainEventMap } from './Terrain.ts'
 import { TerrainError } from './TerrainError.ts'
 import { TerrainState } from './TerrainState.ts'
@@ -38,6 +39,7 @@ export class TerrainObject extends Group<TerrainEventMap> implements Terrain {
   /** It holds nothing that has to be freed until it is opened. */
   constructor(state: TerrainState, backend: TerrainBackend) {
     super()
+    checkShaderLanguage(state.model.options.shader, backend.language)
     this.castShadow = this.receiveShadow = true
     this.#state = state
     this.#backend = backend
@@ -144,6 +146,7 @@ export class TerrainObject extends Group<TerrainEventMap> implements Terrain {
   async update(changes: Partial<TerrainOptions>): Promise<void> {
     this.#refuseIfDisposed()
     checkObject('A terrain update', changes, OPTION_NAMES)
+    checkShaderLanguage(changes.shader, this.#backend.language)
     await this.#state.update(snapshot(changes))
   }
 

@@ -7,6 +7,7 @@ import type { RuleNoise } from './rules/noise.ts'
 import type { BiomeRules } from './rules/rule.ts'
 import type { TextureDefinition } from './rules/texture.ts'
 import { TextureDatabase } from './rules/TextureDatabase.ts'
+import { checkShader, type TerrainShader } from './shader.ts'
 import { TerrainError } from './TerrainError.ts'
 
 /** A heightmap that remembers what was cut out of it. */
@@ -46,6 +47,8 @@ export interface TerrainOptions {
   overlays?: readonly Overlay[]
   /** Lines of equal altitude, drawn over the overlays. Default: none. */
   contours?: Contours | null
+  /** Your own shading of the blended ground: GLSL on WebGL, and a TSL function on WebGPU. Default: none. */
+  shader?: TerrainShader | null
   /** Paints the ground by biome, texture, slope or rule. Default: none. */
   debug?: 'biome' | 'texture' | 'slope' | 'rule' | null
   /** Cancels this call, which rejects with the code `'aborted'`. Default: none. */
@@ -69,6 +72,7 @@ export const OPTION_NAMES = [
   'noise',
   'overlays',
   'contours',
+  'shader',
   'debug',
   'signal',
   'onProgress',
@@ -84,6 +88,7 @@ export function checkOptions(options: TerrainOptions): void {
   if (options.paint) checkPaint(options.paint)
   if (options.overlays) checkOverlays(options.overlays)
   if (options.contours) checkContours(options.contours)
+  if (options.shader) checkShader(options.shader)
   if (debug) checkChoice('debug', debug, DEBUG_VIEWS)
   if (!database) return
   if (!(database instanceof TextureDatabase)) {

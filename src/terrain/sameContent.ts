@@ -51,6 +51,8 @@ export function snapshot<Value>(value: Value, keep: (data: object) => unknown = 
   if (Array.isArray(value)) return value.map((item: unknown) => snapshot(item, keep)) as Value
   if (typeof value !== 'object' || value === null || !isPlain(value)) return value
   const entries = Object.entries(value).map(([key, field]) => {
+    // Uniforms are live, and an overlay's data is given back as it is.
+    if (key === 'uniforms' && 'fragment' in value) return [key, field && { ...field }]
     if (key === 'data' && 'geojson' in value) return [key, field]
     if (key === 'geojson' && field && isPlain(field)) return [key, keep(field)]
     const isGrid = (key === 'data' || key === 'buried') && Array.isArray(field)

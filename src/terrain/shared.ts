@@ -29,6 +29,7 @@ export { TextureDatabase, type RuleEntry } from './rules/TextureDatabase.ts'
 export { loadTerrain, type SavedTerrain } from './save/loadTerrain.ts'
 export { saveTerrain } from './save/saveTerrain.ts'
 export { scatter, type ScatterOptions } from './scatter/scatter.ts'
+export type { TerrainShader, TerrainShaderGLSL, TerrainShaderTSL, TerrainSurface } from './shader.ts'
 export type { Terrain, TerrainEventMap } from './Terrain.ts'
 export type {
   TerrainLook,

@@ -4,7 +4,12 @@ import type { Camera, IUniform, Material, Object3D, RenderItem, Texture, Vector4
 interface Compiled {
   /** The uniform objects that the renderer uploads. */
   uniforms?: Record<string, IUniform>
-  currentProgram?: { program?: WebGLProgram; isReady(): boolean }
+  currentProgram?: {
+    program?: WebGLProgram
+    isReady(): boolean
+    /** Set on first use, if the compiler had something to say. */
+    diagnostics?: { runnable: boolean; programLog: string; fragmentShader: { log: string } }
+  }
   /** The colour space of the target that it was last drawn to. */
   outputColorSpace?: string
 }

@@ -5,6 +5,7 @@ import type { GridInputs, Sources } from '../../terrain/load/Sources.ts'
 import type { Changes } from '../../terrain/load/UpdateQueue.ts'
 import { OPTION_NAMES, TEXTURE_OPTIONS, type TerrainOptions } from '../../terrain/options.ts'
 import { sameContent } from '../../terrain/sameContent.ts'
+import { ShaderIdentity } from '../../terrain/shader.ts'
 import type { Terrain } from '../../terrain/Terrain.ts'
 import { TerrainError } from '../../terrain/TerrainError.ts'
 
@@ -31,6 +32,7 @@ export interface ReadyOptions {
 function contentOf(name: OptionName, { options, inputs }: ReadyOptions): unknown {
   if (name === 'heightmap' && heightmapRequestOf(options)) return inputs.sources[0]
   if (name === 'biomeMap' && biomeRequestOf(options)) return inputs.sources.at(-1)
+  if (name === 'shader' && options.shader) return new ShaderIdentity(options.shader)
   return options[name]
 }
 

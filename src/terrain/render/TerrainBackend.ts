@@ -2,11 +2,14 @@
 import type { Camera, Mesh, MeshStandardMaterial, RenderTarget, RenderTargetOptions, Texture } from 'three'
 import type { GridSize, TerrainRectangle } from '../ground/rectangle.ts'
 import type { TerrainOptions } from '../options.ts'
+import type { TerrainShader } from '../shader.ts'
 import type { TerrainError } from '../TerrainError.ts'
 import type { Uniforms } from './uniforms.ts'
 
 /** An entry point hands one to `createTerrainOn` and to `<TerrainElement>`. */
 export interface TerrainBackend {
+  /** What it takes as the `shader` option. */
+  readonly language: 'glsl' | 'tsl'
   /** Gives a terrain's mesh its materials, and hooks them up to `host`. It takes no GPU resource yet. */
   createShading(mesh: Mesh, uniforms: Uniforms, host: ShadingHost): TerrainShading
   createTarget(side: number, options: RenderTargetOptions): RenderTarget
@@ -17,7 +20,8 @@ export interface TerrainBackend {
 export interface ShadingHost {
   /** Before the picture, or anything else that reads normals or colours. It may run passes. */
   preparePicture(device: TerrainDevice, camera: Camera): void
-  prepareShadow(device: TerrainDevice, camera: Camera): void
+  /** `isShaded` says that the shadow reads normals or colours, as when a user's shader discards by them. */
+  prepareShadow(device: TerrainDevice, camera: Camera, isShaded?: boolean): void
   /** Before a pick or a highlight, whose patches are chosen already. It only uploads. */
   preparePick(device: TerrainDevice): void
   /** Throwing in mid-frame would corrupt the renderer's state, so failures go here. */
@@ -40,6 +44,8 @@ export interface ShaderFeatures {
 export interface TerrainShading {
   readonly material: MeshStandardMaterial
   setFeatures(features: ShaderFeatures): void
+  /** The shader is in the back end's language. `textureIds` are for the weights that it reads. */
+  setShader(shader: TerrainShader | undefined, textureIds: ReadonlyMap<string, number>): void
   /** They may be drawn with again afterwards. */
   dispose(): void
 }

@@ -77,7 +77,9 @@ export class TerrainMesh {
     }
     this.#shading = backend.createShading(mesh, this.#uniforms, {
       preparePicture: (device, camera) => this.#preparePicture(device, camera),
-      prepareShadow: (device, camera) => void this.#prepare(device, camera, SHADOW_DETAIL),
+      prepareShadow: (device, camera, isShaded) => {
+        if (this.#prepare(device, camera, SHADOW_DETAIL) && isShaded) this.#bake(device)
+      },
       preparePick: (device) => void this.#upload(device),
       failed: (error) => listener.failed(error),
     })
@@ -87,7 +89,8 @@ export class TerrainMesh {
 
   /** Catches up with the terrain after an update, as far as that needs no renderer. */
   sync(): void {
-    const { borderRadius, options } = this.#state.model
+    const { borderRadius, options, palette } = this.#state.model
+    this.#shading.setShader(options.shader ?? undefined, palette.ids)
     const overlays = options.overlays ?? []
     const images = overlays.filter(isImageOverlay).length
     this.#shading.setFeatures({

@@ -30,13 +30,14 @@ export class StandIns {
     material.addEventListener('dispose', this.#onDispose)
     return Object.assign(standIn, OWN_LISTENERS, {
       precision: 'highp',
-      customProgramCacheKey: () => `SplatTerrain stand-in ${material.customProgramCacheKey()}`,
+      customProgramCacheKey: () =>
+        `SplatTerrain stand-in ${this.#patching.user.key} ${material.customProgramCacheKey()}`,
       onBeforeCompile: (shader: Shader, renderer: WebGLRenderer) => {
         // A ShaderMaterial's are its very own, and must not gain the terrain's.
         shader.uniforms = { ...shader.uniforms }
         material.onBeforeCompile.call(standIn, shader, renderer)
         addGroundNormal(shader)
-        placeOnGround(shader, this.#patching, true)
+        placeOnGround(shader, this.#patching, renderer, true)
       },
     })
   }

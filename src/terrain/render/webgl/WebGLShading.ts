@@ -7,13 +7,17 @@ import type {
   MeshStandardMaterial,
   WebGLRenderer,
 } from 'three'
+import { compiledState } from '../../../webgl/threeInternals.ts'
 import { DEBUG_VIEWS } from '../../options.ts'
 import { sameContent } from '../../sameContent.ts'
+import type { TerrainShader, TerrainShaderGLSL } from '../../shader.ts'
+import { TerrainError } from '../../TerrainError.ts'
 import type { ShaderFeatures, ShadingHost, TerrainShading } from '../TerrainBackend.ts'
 import type { Uniforms } from '../uniforms.ts'
 import { createPictureMaterial, castShadowWith } from './materials.ts'
 import { Passes } from './passes.ts'
 import { StandIns } from './StandIns.ts'
+import { UserShader } from './UserShader.ts'
 import { WebGLDevice } from './WebGLDevice.ts'
 
 function setDefines(material: Material, features: Partial<ShaderFeatures>): void {
@@ -38,11 +42,16 @@ export class WebGLShading implements TerrainShading {
   readonly #shadowMaterials: Material[]
   readonly #passes: Passes
   readonly #standIns: StandIns
+  readonly #user: UserShader
+  /** The last program that was found not to link. */
+  #broken: object | undefined
   /** By `renderer.capabilities`. */
   readonly #devices = new WeakMap<object, WebGLDevice>()
 
   constructor(mesh: Mesh, uniforms: Uniforms, host: ShadingHost) {
-    const patching = { uniforms, failed: host.failed.bind(host) }
+    const failed = host.failed.bind(host)
+    this.#user = new UserShader(failed)
+    const patching = { uniforms, failed, user: this.#user }
     this.material = createPictureMaterial(patching, (renderer) => host.preparePick(this.#deviceOf(renderer)))
     this.#passes = new Passes(uniforms)
     this.#standIns = new StandIns(patching)
@@ -50,7 +59,7 @@ export class WebGLShading implements TerrainShading {
     mesh.customDistanceMaterial = castShadowWith(new MeshDistanceMaterial(), patching)
     this.#shadowMaterials = [mesh.customDepthMaterial, mesh.customDistanceMaterial]
     mesh.onBeforeShadow = (renderer, _object, _camera, shadowCamera) =>
-      host.prepareShadow(this.#deviceOf(renderer), shadowCamera)
+      host.prepareShadow(this.#deviceOf(renderer), shadowCamera, this.#user.discards)
 
     // Given another's material, such as `scene.overrideMaterial`, three draws no patch, and then its stand-in draws all.
     const geometry = mesh.geometry as InstancedBufferGeometry
@@ -61,7 +70,7 @@ export class WebGLShading implements TerrainShading {
       if (material !== this.material) geometry.instanceCount = 0
     }
     mesh.onAfterRender = (renderer, scene, camera, _geometry, material, group) => {
-      if (material === this.material) return
+      if (material === this.material) return this.#checkLink(renderer, host)
       geometry.instanceCount = patches
       renderer.renderBufferDirect(
         camera,
@@ -77,13 +86,29 @@ export class WebGLShading implements TerrainShading {
   setFeatures(features: ShaderFeatures): void {
     const { detail, overview } = this.#passes.materials
     setDefines(this.material, features)
+    for (const material of this.#shadowMaterials) setDefines(material, this.#user.discards ? features : {})
     setDefines(detail, { borders: features.borders, debug: features.debug })
     setDefines(overview, { borders: features.borders })
+  }
+
+  setShader(shader: TerrainShader | undefined, textureIds: ReadonlyMap<string, number>): void {
+    if (!this.#user.set(shader as TerrainShaderGLSL | undefined, textureIds)) return
+    for (const material of [this.material, ...this.#shadowMaterials]) material.needsUpdate = true
+    this.#standIns.dispose()
   }
 
   dispose(): void {
     for (const owned of [this.material, ...this.#shadowMaterials, this.#passes, this.#standIns])
       owned.dispose()
+  }
+
+  /** A shader that compiles alone may yet ask too much of the device, such as too many textures. */
+  #checkLink(renderer: WebGLRenderer, host: ShadingHost): void {
+    const diagnostics = compiledState(renderer, this.material).currentProgram?.diagnostics
+    if (diagnostics?.runnable !== false || diagnostics === this.#broken) return
+    this.#broken = diagnostics
+    const log = `${diagnostics.programLog}\n${diagnostics.fragmentShader.log}`.trim()
+    host.failed(new TerrainError('shader-failed', `The terrain's shader does not link:\n${log}`))
   }
 
   #deviceOf(renderer: WebGLRenderer): WebGLDevice {

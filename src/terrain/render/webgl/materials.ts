@@ -53,9 +53,9 @@ export function createPictureMaterial(
     (theirs) =>
       function (this: Material, shader, renderer) {
         // Shading goes in while the chunks that it needs are sure to be there, and placing goes around all the rest.
-        addGroundShading(shader, patching)
+        addGroundShading(shader, patching, renderer)
         theirs.call(this, shader, renderer)
-        placeOnGround(shader, patching, true)
+        placeOnGround(shader, patching, renderer, true)
       },
   )
   keepHook(
@@ -72,7 +72,7 @@ export function createPictureMaterial(
     'customProgramCacheKey',
     (theirs) =>
       function (this: Material) {
-        return `SplatTerrain ${theirs.call(this)}`
+        return `SplatTerrain ${patching.user.key} ${theirs.call(this)}`
       },
   )
   return material
@@ -80,7 +80,7 @@ export function createPictureMaterial(
 
 export function castShadowWith<Kind extends Material>(material: Kind, patching: Patching): Kind {
   material.precision = 'highp'
-  material.onBeforeCompile = (shader) => placeOnGround(shader, patching, false)
-  material.customProgramCacheKey = () => 'SplatTerrain'
+  material.onBeforeCompile = (shader, renderer) => placeOnGround(shader, patching, renderer, false)
+  material.customProgramCacheKey = () => `SplatTerrain ${patching.user.discards ? patching.user.key : ''}`
   return material
 }

@@ -1,15 +1,18 @@
 // Turns the shaders of any material into those of the ground.
-import { GLSL3, REVISION, type WebGLProgramParametersWithUniforms } from 'three'
+import { GLSL3, REVISION, type WebGLProgramParametersWithUniforms, type WebGLRenderer } from 'three'
 import { TerrainError } from '../../TerrainError.ts'
 import type { Uniforms } from '../uniforms.ts'
 import { gridGlsl, reliefGlsl } from './glsl/grid.ts'
 import { patchGlsl } from './glsl/patch.ts'
-import { markGlsl, normalGlsl, shadeGlsl } from './glsl/picture.ts'
+import { normalGlsl } from './glsl/picture.ts'
+import { surfaceGlsl } from './glsl/surface.ts'
+import type { UserShader } from './UserShader.ts'
 
 export type Shader = WebGLProgramParametersWithUniforms
 
 export interface Patching {
   uniforms: Uniforms
+  user: UserShader
   failed: (error: TerrainError) => void
 }
 
@@ -19,6 +22,9 @@ const ATTRIBUTE = /\b(?:attribute|in)\s+(?:(?:highp|mediump|lowp)\s+)?vec[23]\s+
 /** Code that a pick has no use for. */
 const shaded = (glsl: string): string => `\n#ifndef PICK_PASS\n${glsl}\n#endif\n`
 
+/** Code for a shadow, a pick or any other pass whose own shader does not work out the ground's surface. */
+const unlessShaded = (glsl: string): string => `\n#ifndef TERRAIN_SURFACE\n${glsl}\n#endif\n`
+
 const include = (chunk: string): string => `#include <${chunk}>`
 
 const before = (source: string, chunk: string, glsl: string): string =>
@@ -26,6 +32,8 @@ const before = (source: string, chunk: string, glsl: string): string =>
 
 const after = (source: string, chunk: string, glsl: string): string =>
   source.replace(include(chunk), () => `${include(chunk)}${shaded(glsl)}`)
+
+const NORMAL_MATRIX = '\n#ifndef USE_NORMALMAP_OBJECTSPACE\nuniform mat3 normalMatrix;\n#endif\n'
 
 /** Replaces the normal of the vertices, which follows the level of detail, with these of the pixel. */
 const pixelNormals = (bumpy: string, smooth: string): string => /* glsl */ `
@@ -46,15 +54,16 @@ const pixelNormals = (bumpy: string, smooth: string): string => /* glsl */ `
 
 /** Gives a material that shades with three's normals, such as `MeshNormalMaterial`, those of the full grid. */
 export function addGroundNormal(shader: Shader): void {
-  const glsl = `vec3 groundSmooth = terrainSmoothNormal();${pixelNormals('groundSmooth', 'groundSmooth')}`
+  const glsl = `vec3 gridNormal = terrainSmoothNormal();${pixelNormals('gridNormal', 'gridNormal')}`
   if (!shader.fragmentShader.includes(include('normal_fragment_begin'))) return
-  shader.fragmentShader = shaded(normalGlsl()) + after(shader.fragmentShader, 'normal_fragment_begin', glsl)
+  shader.fragmentShader =
+    shaded(NORMAL_MATRIX + normalGlsl()) + after(shader.fragmentShader, 'normal_fragment_begin', glsl)
 }
 
 const SHADING_CHUNKS = ['map_fragment', 'metalnessmap_fragment', 'normal_fragment_begin', 'aomap_fragment']
 
 /** Gives three's standard material the ground's colour, roughness, normal and occlusion. Its own maps multiply them. */
-export function addGroundShading(shader: Shader, { failed }: Patching): void {
+export function addGroundShading(shader: Shader, { failed, user }: Patching, renderer: WebGLRenderer): void {
   let source = shader.fragmentShader
   const missing = SHADING_CHUNKS.find((chunk) => !source.includes(include(chunk)))
   if (missing) {
@@ -67,12 +76,9 @@ export function addGroundShading(shader: Shader, { failed }: Patching): void {
     )
   }
   const color = /* glsl */ `
-    vec3 groundSmooth = terrainSmoothNormal();
-    vec3 groundNormal = groundSmooth;
-    vec2 groundFinish;
-    vec3 groundAlbedo = terrainShade(groundNormal, groundFinish);
-    terrainMark(groundAlbedo, groundNormal, groundFinish, groundSmooth);
-    diffuseColor.rgb *= groundAlbedo;`
+    terrainSurface();
+    diffuseColor.rgb *= groundAlbedo;
+    totalEmissiveRadiance += groundEmissive;`
   source = before(source, 'map_fragment', color)
   source = before(source, 'metalnessmap_fragment', 'roughnessFactor *= groundFinish.x;')
   source = after(source, 'normal_fragment_begin', pixelNormals('groundNormal', 'groundSmooth'))
@@ -81,7 +87,7 @@ export function addGroundShading(shader: Shader, { failed }: Patching): void {
     'aomap_fragment',
     'reflectedLight.indirectDiffuse *= groundFinish.y;\nreflectedLight.indirectSpecular *= groundFinish.y;',
   )
-  shader.fragmentShader = shaded(normalGlsl() + shadeGlsl() + markGlsl()) + source
+  shader.fragmentShader = shaded(NORMAL_MATRIX + surfaceGlsl(user.addTo(shader.uniforms, renderer))) + source
 }
 
 /** Does what three's prefix does for other materials, as far as the ground's code needs it. */
@@ -99,10 +105,15 @@ function prefixRaw(shader: Shader): { vertex: string; fragment: string } {
 }
 
 /**
- * Makes `position`, `normal` and `uv` those of the ground, as if it were a plain mesh, and discards its holes. It
- * goes around the shaders' own `main`, so it needs none of three's chunks. Without `hasNormals` it reads no bake.
+ * Makes `position`, `normal` and `uv` those of the ground, as if it were a plain mesh, and discards its holes and what
+ * the user's shader discards. It goes around the shaders' own `main`, so it needs none of three's chunks. Without `hasNormals` it reads no bake.
  */
-export function placeOnGround(shader: Shader, { uniforms }: Patching, hasNormals: boolean): void {
+export function placeOnGround(
+  shader: Shader,
+  { uniforms, user }: Patching,
+  renderer: WebGLRenderer,
+  hasNormals: boolean,
+): void {
   const prefix = shader.isRawShaderMaterial ? prefixRaw(shader) : { vertex: '', fragment: '' }
   const renamed = (source: string): string => source.replace(MAIN, 'void terrainInnerMain()')
   Object.assign(shader.uniforms, uniforms)
@@ -131,14 +142,20 @@ void main() {
   terrainInnerMain();
 }
 `
+  const cutting = user.discards ? user.addTo(shader.uniforms, renderer) : undefined
   // The discard comes last, since it leaves the derivatives of the pixels beside it undefined.
   shader.fragmentShader = /* glsl */ `${prefix.fragment}
 ${gridGlsl()}
 varying vec3 vTerrainPosition;
 ${renamed(shader.fragmentShader)}
+${cutting ? unlessShaded(`#define TERRAIN_CUTS_ONLY\n${surfaceGlsl(cutting)}`) : ''}
 
 void main() {
   terrainInnerMain();
+#ifdef TERRAIN_CUTS_ONLY
+  terrainSurface();
+#endif
+  ${cutting ? 'if (terrainIsCut) discard;' : ''}
   if (terrainHasHoles) {
     if (terrainInHole(terrainCells(vTerrainPosition))) discard;
   }

@@ -1,15 +1,12 @@
 // The fragment code of the ground as it is seen.
-import { contoursGlsl } from './contours.ts'
 import { reliefGlsl } from './grid.ts'
-import { overlaysGlsl } from './overlays.ts'
 import { splatGlsl } from './splat.ts'
 
 /** `terrainSmoothNormal` comes first in a shader, and leaves what it found for `terrainShade`. */
 export const normalGlsl = (): string => /* glsl */ `
+#ifndef TERRAIN_NORMAL
+#define TERRAIN_NORMAL
 ${reliefGlsl}
-#ifndef USE_NORMALMAP_OBJECTSPACE
-uniform mat3 normalMatrix;
-#endif
 uniform float terrainFarStride;
 
 // Where the pixel is, in cells. It spans so many texels, with some blur traded for detail at a glancing angle.
@@ -30,6 +27,7 @@ vec3 terrainSmoothNormal() {
   if (near > 0.0) across = mix(across, terrainReliefAt(cells), near);
   return terrainNormal(across);
 }
+#endif
 `
 
 /** What the `debug` option paints. `TERRAIN_DEBUG` is the view's place in `DEBUG_VIEWS`. */
@@ -84,27 +82,4 @@ vec3 terrainShade(inout vec3 normal, out vec2 finish) {
   return mix(far, look[LOOK_ALBEDO].rgb, near);
 }
 #endif
-`
-
-/** `terrainMark` draws overlays and contours on what `terrainShade` gave. They are smooth and matt. */
-export const markGlsl = (): string => /* glsl */ `
-uniform float terrainPixelRatio;
-#ifdef TERRAIN_IMAGES
-${overlaysGlsl()}
-#endif
-#ifdef TERRAIN_CONTOURS
-${contoursGlsl}
-#endif
-
-void terrainMark(inout vec3 albedo, inout vec3 normal, inout vec2 finish, vec3 smoothNormal) {
-#ifdef TERRAIN_IMAGES
-  vec4 drape = terrainOverlaysAt(vTerrainPosition.xz);
-  albedo = albedo * (1.0 - drape.a) + drape.rgb;
-  normal = normalize(mix(normal, smoothNormal, drape.a));
-  finish = mix(finish, vec2(1.0), drape.a);
-#endif
-#ifdef TERRAIN_CONTOURS
-  albedo = mix(albedo, terrainContourColor, terrainContoursAt(terrainPixelCells));
-#endif
-}
 `
