@@ -3,7 +3,8 @@ import { TerrainError } from '../TerrainError.ts'
 import type { AltitudeRule, GradientRule } from './rule.ts'
 import { isTexture, type MapEntry, type MapGroup, type MapType, type TextureEntry } from './texture.ts'
 
-const FORMAT_VERSION = 1
+/** Version 2 adds `farScale`. A database without one is still saved as 1, so that older releases open it. */
+const LATEST_VERSION = 2
 
 /** JSON has no infinity, so an open end is `null`. */
 export type SavedGradientRule = Omit<GradientRule, 'altitude'> & { altitude?: (number | null)[] }
@@ -64,9 +65,10 @@ function openGradientRule({ altitude, ...rule }: SavedGradientRule): GradientRul
 }
 
 export function writeJSON(database: Tables): TextureDatabaseJSON {
+  const textures = database.getTextures()
   return {
-    version: FORMAT_VERSION,
-    textures: database.getTextures().map((texture) => ({ ...texture })),
+    version: textures.some(({ farScale }) => farScale !== undefined) ? 2 : 1,
+    textures: textures.map((texture) => ({ ...texture })),
     groups: database.getGroups().map((group) => ({ ...group })),
     maps: database.getMaps().map((map) => {
       const { texture, type, group } = map
@@ -80,9 +82,9 @@ export function writeJSON(database: Tables): TextureDatabaseJSON {
 }
 
 function checkVersion(version: unknown): void {
-  if (version === FORMAT_VERSION) return
-  const cure = Number(version) > FORMAT_VERSION ? 'Update pickable-scene.' : 'Pass what toJSON() gave.'
-  const message = `The texture database has format version ${show(version)}, and this release opens ${FORMAT_VERSION}.`
+  if (version === 1 || version === LATEST_VERSION) return
+  const cure = Number(version) > LATEST_VERSION ? 'Update pickable-scene.' : 'Pass what toJSON() gave.'
+  const message = `The texture database has format version ${show(version)}, and this release opens up to ${LATEST_VERSION}.`
   throw new TerrainError('invalid-json', `${message} ${cure}`)
 }
 

@@ -20,6 +20,11 @@ export interface TextureSettings {
   color?: ColorRepresentation
   /** The width of one tile of the maps, in local units. Default: 8 cells of the terrain. */
   scale?: number
+  /**
+   * The width of a second, larger tile that takes over with distance, in local units. Default: ever larger tiles
+   * take over, each 6 times as wide as the last.
+   */
+  farScale?: number
   /** How much built-in mottling and bumpiness stands in for missing maps, from 0 to 1. Default 0. */
   grain?: number
   /** Multiplies the slopes of the normal map. Default 1. */
@@ -55,7 +60,15 @@ export interface MapGroup {
   readonly format?: string
 }
 
-export const SETTINGS = ['color', 'scale', 'grain', 'normalScale', 'normalFormat', 'gloss'] as const
+export const SETTINGS = [
+  'color',
+  'scale',
+  'farScale',
+  'grain',
+  'normalScale',
+  'normalFormat',
+  'gloss',
+] as const
 
 export function isTexture(source: unknown): source is Texture {
   return (source as Partial<Texture> | null)?.isTexture === true
@@ -93,10 +106,11 @@ export function storedColor(name: string, color: ColorRepresentation): string | 
 /** A checked copy that nobody can alter. */
 export function storedTexture(name: string, settings: TextureSettings): TextureEntry {
   const label = (field: string): string => `The ${field} of texture ${show(name)}`
-  const { color, scale, grain, normalScale, normalFormat, gloss } = settings
+  const { color, scale, farScale, grain, normalScale, normalFormat, gloss } = settings
   const entry: TextureSettings & { name: string } = { name }
   if (color !== undefined) entry.color = storedColor(label('color'), color)
   if (scale !== undefined) entry.scale = checkPositive(label('scale'), scale)
+  if (farScale !== undefined) entry.farScale = checkPositive(label('farScale'), farScale)
   if (grain !== undefined) entry.grain = checkNumber(label('grain'), grain, { min: 0, max: 1 })
   if (gloss !== undefined) entry.gloss = checkNumber(label('gloss'), gloss, { min: 0, max: 1 })
   if (normalScale !== undefined) entry.normalScale = checkNumber(label('normalScale'), normalScale)

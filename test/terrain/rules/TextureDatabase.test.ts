@@ -6,6 +6,15 @@ import version1 from './version1.json'
 
 const open = () => TextureDatabase.fromJSON(version1)
 
+test('format version 2, which has farScale, opens whole', () => {
+  const version2 = {
+    ...version1,
+    version: 2,
+    textures: version1.textures.map((entry) => ({ ...entry, farScale: 40 })),
+  }
+  expect(TextureDatabase.fromJSON(version2).toJSON()).toEqual(version2)
+})
+
 test('format version 1 opens whole, parsed or as text with a byte order mark', () => {
   expect(JSON.parse(JSON.stringify(open()))).toEqual(version1)
   expect(TextureDatabase.fromJSON(`\uFEFF${JSON.stringify(version1)}`).toJSON()).toEqual(version1)
@@ -13,7 +22,7 @@ test('format version 1 opens whole, parsed or as text with a byte order mark', (
 })
 
 test.each([
-  [{ ...version1, version: 2 }, /version 2.*Update/],
+  [{ ...version1, version: 3 }, /version 3.*Update/],
   ['<html>', /not a saved/],
   [{ version: 1 }, /not a saved/],
   [{ ...version1, groups: undefined }, /no list "groups"/],
