@@ -16,7 +16,17 @@ const DEFAULT_TILE_CELLS = 8
 const GRAIN_LAYER = 0
 const NO_LAYER = -1
 const COLUMNS = MAX_TEXTURES + 1
-const ROWS = 3
+const ROWS = 4
+
+/** By default, each size of a texture's tile is this many times as wide as the last. */
+export const FAR_RATIO = 6
+
+/** How many sizes there are beyond a texture's `scale`, and below the default one of the grain. */
+const LARGER_SIZES = 8
+const SMALLER_SIZES = 4
+
+/** The width on screen at which a tile gives way. The grain has no shapes that would look odd when enlarged. */
+const LEAST_PIXELS = { maps: 80, grain: 130 }
 
 /** A texture, and its recipe for each array, unless it has none of those maps. */
 interface Look {
@@ -36,9 +46,20 @@ function recipeOf(state: TerrainState, texture: FlatTexture, types: MapType[]): 
   return { maps, directX: types.includes('normal') && texture.normalFormat === 'directx' }
 }
 
+/** The table's row 3. */
+function sizesOf({ texture, albedo, surface }: Look, defaultScale: number): number[] {
+  const { scale = defaultScale, farScale } = texture
+  const isGrain = !albedo && !surface
+  const pixels = isGrain ? LEAST_PIXELS.grain : LEAST_PIXELS.maps
+  if (farScale !== undefined) return [Math.log2(farScale / scale), 0, 0, pixels]
+  const smallest = isGrain && texture.scale === undefined ? -SMALLER_SIZES : 0
+  return [Math.log2(FAR_RATIO), smallest, LARGER_SIZES - 1, pixels]
+}
+
 function tableOf(looks: Look[], layers: SharedLayers, defaultScale: number): Float32Array<ArrayBuffer> {
   const table = new Float32Array(COLUMNS * ROWS * 4)
-  looks.forEach(({ texture, albedo, surface }, id) => {
+  looks.forEach((look, id) => {
+    const { texture, albedo, surface } = look
     const { color = 'white', scale = defaultScale, grain = 0, normalScale = 1, gloss = 0 } = texture
     const standIn = grain > 0 ? GRAIN_LAYER : NO_LAYER
     const albedoLayer = albedo ? layers.albedos.layerOf(albedo) : standIn
@@ -47,7 +68,10 @@ function tableOf(looks: Look[], layers: SharedLayers, defaultScale: number): Flo
     const bumps = normalScale * (surfaceLayer === GRAIN_LAYER ? grain : 1)
     table.set([...new Color(color), 1 - gloss], id * 4)
     table.set([isPlain ? 0 : 1 / scale, albedoLayer, surfaceLayer, bumps], (COLUMNS + id) * 4)
-    table.set([grain, (albedo ? 0.08 : 0) + 0.7 * grain], (2 * COLUMNS + id) * 4)
+    const mottling = (albedo ? 0.08 : 0) + 0.4 * grain
+    const weathering = [0, albedo ? 0.6 : 0].map((ofMap) => Math.min(ofMap + 1.5 * grain, 1))
+    table.set([grain, mottling, ...weathering], (2 * COLUMNS + id) * 4)
+    table.set(sizesOf(look, defaultScale), (3 * COLUMNS + id) * 4)
   })
   return table
 }
@@ -58,7 +82,9 @@ function tableOf(looks: Look[], layers: SharedLayers, defaultScale: number): Flo
  *
  * 0. colour and roughness;
  * 1. tiles a unit, or 0 for a plain colour; the layer in each array, or -1; the normal's scale;
- * 2. the strength of the grain's brightness, and of the broad mottling.
+ * 2. the strength of the grain's brightness, of the broad mottling, and of weathering close up and far off;
+ * 3. the octaves from one size of tile to the next; the first and the last size that give way to a larger one,
+ *    where 0 is that of row 1; the width in pixels at which they do.
  */
 export class Looks {
   readonly #state: TerrainState
@@ -88,6 +114,7 @@ export class Looks {
     if (this.#layerInputs.renew(layers, albedos.version, surfaces.version)) this.#version++
     if (this.#tableInputs.renew(this.#looks, layers, albedos.version, surfaces.version, cellX, cellZ)) {
       const finestCell = Math.sqrt(cellX * cellZ) / (this.#state.model.tile?.texelStep ?? 1)
+      this.#uniforms.terrainFinestCell.value = finestCell
       this.#showTable(tableOf(this.#looks, layers, DEFAULT_TILE_CELLS * finestCell))
     }
     albedos.catchUp(device, this.#uniforms)

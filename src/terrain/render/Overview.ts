@@ -47,7 +47,10 @@ export class Overview implements GridSize {
   readonly height: number
   /** Colour times coverage, and coverage, which is 0 over holes: so a hole darkens no mipmap. */
   readonly color: DataTexture
-  /** The normal's x and z, and the roughness. */
+  /**
+   * The normal's x and z, the roughness, and the shading of hollows and ridges. The roughness's lowest bit says that
+   * one texture alone shows in the texel, which spares most pixels the count of the ids around them.
+   */
   readonly relief: DataTexture
   /** Cells for each texel. */
   readonly strideX: number

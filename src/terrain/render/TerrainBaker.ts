@@ -122,7 +122,7 @@ export class TerrainBaker {
     const textures = this.#textures
     const { overview, preview } = textures
     for (const area of areas) textures.bakeDetail(this.#device, ground.grids, model, area)
-    const reach = Math.max(model.blendRadius, overview.strideX / 2, overview.strideZ / 2) + 1
+    const reach = Math.max(model.blendRadius, overview.strideX / 2, overview.strideZ / 2, 1) + 1
     for (const area of coalesce(areas.map((changed) => overview.over(changed, reach)))) {
       textures.bakeOverview(this.#device, area)
     }

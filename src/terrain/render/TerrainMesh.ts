@@ -22,6 +22,9 @@ const SHADOW_DETAIL = 0.5
  */
 const BAKE_BUDGET = { min: 2 ** 17, max: 2 ** 20 }
 
+/** Sizes of tile are chosen as for a view this many pixels high, so ground looks the same at any resolution. */
+const NOMINAL_HEIGHT = 720
+
 /** The settings that the user makes on the terrain, and three reads on its mesh. */
 const FORWARDED = ['castShadow', 'receiveShadow', 'layers', 'renderOrder', 'frustumCulled']
 
@@ -190,6 +193,7 @@ export class TerrainMesh {
     const { field } = this.#state.ground.grids
     const { focus } = this.#frame
     eye.setFromMatrixPosition(camera.matrixWorld).applyMatrix4(toLocal.copy(this.mesh.matrixWorld).invert())
+    this.#showView(camera)
     focus.u = MathUtils.clamp(cellsEastOf(field, eye.x) / (field.width - 1) || 0, 0, 1)
     focus.v = MathUtils.clamp(cellsSouthOf(field, eye.z) / (field.height - 1) || 0, 0, 1)
     this.#frame.budget = MathUtils.clamp(sizeOf(device.viewportSize()), BAKE_BUDGET.min, BAKE_BUDGET.max)
@@ -198,6 +202,15 @@ export class TerrainMesh {
     this.#pictures++
     this.#bake(device)
     if (this.#isBaking) this.#askForFrame()
+  }
+
+  /** `eye` and `toLocal` must be set. */
+  #showView({ projectionMatrix: { elements } }: Camera): void {
+    const width = 2 / (NOMINAL_HEIGHT * Math.hypot(elements[1], elements[5], elements[9]))
+    const isOrthographic = elements[11] === 0 && elements[15] === 1
+    this.#uniforms.terrainEye.value.copy(eye)
+    if (isOrthographic) this.#uniforms.terrainPixelWidth.value.set(width * toLocal.getMaxScaleOnAxis(), 0)
+    else this.#uniforms.terrainPixelWidth.value.set(0, width)
   }
 
   #bake(device: TerrainDevice): void {

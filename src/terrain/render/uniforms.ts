@@ -65,6 +65,12 @@ export function createUniforms() {
     terrainSurfaces: texture(),
     terrainBlendRadius: uniform(0),
     terrainHeightBlend: uniform(0),
+    /** The side of a cell, or of the finest tiles' cells. */
+    terrainFinestCell: uniform(1),
+    /** The camera, in local space. */
+    terrainEye: uniform(new Vector3()),
+    /** The width of a nominal pixel at the camera, and what each unit of distance adds to it. */
+    terrainPixelWidth: uniform(new Vector2()),
 
     /** Laid out in overlay/Drape.ts. Null while the count is 0. */
     terrainOverlays: texture(),

@@ -5,11 +5,11 @@ import type { BiomeRules } from './rule.ts'
 import type { TextureDefinition } from './texture.ts'
 
 export const DEFAULT_TEXTURES: Readonly<Record<string, TextureDefinition>> = {
-  grass: { color: '#7f9158', grain: 0.35, normalScale: 0.5 },
-  forest: { color: '#607a4b', grain: 0.5 },
-  heath: { color: '#8b8a62', grain: 0.45, normalScale: 0.7 },
-  scree: { color: '#9a9282', grain: 0.55 },
-  rock: { color: '#837e78', grain: 0.8, normalScale: 1.6 },
+  grass: { color: '#7f9158', grain: 0.45, normalScale: 0.5 },
+  forest: { color: '#607a4b', grain: 0.65 },
+  heath: { color: '#82835a', grain: 0.6, normalScale: 0.7 },
+  scree: { color: '#918d81', grain: 0.7 },
+  rock: { color: '#7c7a76', grain: 0.8, normalScale: 1.6 },
   snow: { color: '#eef1f5', grain: 0.12, normalScale: 2, gloss: 0.3 },
 }
 

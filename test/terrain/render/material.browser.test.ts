@@ -263,3 +263,19 @@ test('each debug view tells apart what it is named for', async () => {
     ]).toEqual([debug, differs])
   }
 })
+
+test('a larger tile takes over with distance, so a map does not fade to one colour', async () => {
+  const rig = createTopView(16)
+  const checks = image(8, 8, (x, y) => (x < 4 === y < 4 ? [255, 0, 0] : [0, 0, 255]))
+  const withFarScale = (farScale) => stripes({ only: { albedo: checks, scale: 0.05, farScale } })
+  const terrain = await addTerrain(rig, { heightmap: flat, ...withFarScale(0.05) })
+  const shareOfPureRed = () => {
+    const bytes = rig.frame()
+    return bytes.filter((red, i) => i % 4 === 0 && red > 2 * bytes[i + 2]).length / (bytes.length / 4)
+  }
+  expect(shareOfPureRed()).toBe(0)
+  for (const farScale of [8, undefined]) {
+    await terrain.update(withFarScale(farScale))
+    expect(shareOfPureRed()).toBeGreaterThan(0.1)
+  }
+})

@@ -1,6 +1,7 @@
 // The fragment code of the ground as it is seen.
 import { reliefGlsl } from './grid.ts'
 import { splatGlsl } from './splat.ts'
+import { shapeGlsl } from './weathering.ts'
 
 /** `terrainSmoothNormal` comes first in a shader, and leaves what it found for `terrainShade`. */
 export const normalGlsl = (): string => /* glsl */ `
@@ -12,7 +13,9 @@ uniform float terrainFarStride;
 // Where the pixel is, in cells. It spans so many texels, with some blur traded for detail at a glancing angle.
 vec2 terrainPixelCells;
 float terrainPixelSpan;
+// What the overview holds there.
 float terrainFarRoughness;
+float terrainFarShape;
 
 vec3 terrainSmoothNormal() {
   vec2 cells = terrainCells(vTerrainPosition);
@@ -21,6 +24,7 @@ vec3 terrainSmoothNormal() {
   terrainPixelCells = cells;
   terrainPixelSpan = max(sqrt(spans.x * spans.y), 0.4 * max(spans.x, spans.y));
   terrainFarRoughness = far.z;
+  terrainFarShape = far.w;
   // The detail has no mipmaps, so it gives way before it would shimmer.
   float near = terrainIsBaked(cells) ? 1.0 - smoothstep(0.7, 1.4, terrainPixelSpan * inversesqrt(terrainFarStride)) : 0.0;
   vec2 across = terrainUnpackFarRelief(far.xy);
@@ -62,24 +66,37 @@ export const shadeGlsl = (): string => /* glsl */ `
 ${debugGlsl}
 #else
 ${splatGlsl()}
+${shapeGlsl}
 uniform highp sampler2D terrainFar;
+uniform vec3 terrainEye;
+uniform vec2 terrainPixelWidth;
+
+// Fills the slots for the pixel, from one texel where the overview says that all around it are the same.
+void terrainGatherPixel() {
+  ivec2 size = textureSize(terrainFarRelief, 0);
+  ivec2 texel = min(ivec2(terrainPixelCells / vec2(terrainLast) * vec2(size)), size - 1);
+  bool isUnmixed = (int(texelFetch(terrainFarRelief, texel, 0).z * 255.0 + 0.5) & 1) == 1;
+  terrainGather(terrainPixelCells, isUnmixed ? 0.5 : terrainBlendRadius);
+}
 
 vec3 terrainShade(inout vec3 normal, out vec2 finish) {
   vec2 cells = terrainPixelCells;
-  terrainAim(vTerrainPosition, dFdx(vTerrainPosition), dFdy(vTerrainPosition), normal);
+  float pixel = terrainPixelWidth.x + terrainPixelWidth.y * distance(vTerrainPosition, terrainEye);
+  terrainAim(vTerrainPosition, dFdx(vTerrainPosition), dFdy(vTerrainPosition), normal, pixel);
+  vec3 tint = terrainShapeTint(terrainFarShape);
   vec4 covered = texture(terrainFar, cells / vec2(terrainLast));
-  vec3 far = covered.rgb / max(covered.a, 1.0 / 255.0);
+  vec3 far = tint * covered.rgb / max(covered.a, 1.0 / 255.0);
   finish = vec2(terrainFarRoughness, 1.0);
   // Ids would shimmer where a pixel spans a texel.
   float near = terrainIsBaked(cells) ? 1.0 - smoothstep(0.4, 0.9, terrainPixelSpan / terrainFarStride) : 0.0;
   if (near == 0.0) return far;
-  terrainGather(cells, terrainBlendRadius);
+  terrainGatherPixel();
   if (terrainTotalWeight() == 0.0) return far;
   mat3x4 look = terrainMix();
   vec3 tilt = look[LOOK_TILT].xyz;
   normal = normalize(normal + near * (tilt - normal * dot(normal, tilt)));
   finish = mix(finish, look[LOOK_FINISH].xy, near);
-  return mix(far, look[LOOK_ALBEDO].rgb, near);
+  return mix(far, tint * look[LOOK_ALBEDO].rgb, near);
 }
 #endif
 `

@@ -1,4 +1,6 @@
 // No shader here has a struct: some phones keep a struct's members in 16 bits, whatever their precision.
+import { FAR_RATIO } from '../../Looks.ts'
+import { weatheringGlsl } from './weathering.ts'
 
 /** Counts the ids around a place into weights. Its twin is `blendAt` in sample.ts. */
 const kernelGlsl = /* glsl */ `
@@ -67,14 +69,14 @@ void terrainGather(vec2 cells, float radius) {
 `
 
 /** Samples one texture. The rows of `terrainLooks` are laid out in Looks.ts. */
-const textureGlsl = /* glsl */ `
+const textureGlsl = (): string => /* glsl */ `
 uniform highp sampler2D terrainLooks;
 uniform mediump sampler2DArray terrainAlbedos;
 uniform mediump sampler2DArray terrainSurfaces;
 uniform vec2 terrainTextureOrigin;
 
 // A look is a mat3x4. Its columns: colour and height; the slope that the normal map adds, as a local vector;
-// and roughness and ambient occlusion.
+// and roughness, ambient occlusion and the strength of weathering.
 const int LOOK_ALBEDO = 0;
 const int LOOK_TILT = 1;
 const int LOOK_FINISH = 2;
@@ -84,9 +86,15 @@ vec3 terrainPlace;
 vec3 terrainPlaceDx;
 vec3 terrainPlaceDy;
 vec3 terrainPlanes;
+// From 0 on gentle ground to 1 on a cliff.
+float terrainCliff;
+// The width of a pixel there, across the line of sight.
+float terrainPixel;
 
 // Level ground and most slopes use the projection from above alone.
-void terrainAim(vec3 place, vec3 dx, vec3 dy, vec3 normal) {
+void terrainAim(vec3 place, vec3 dx, vec3 dy, vec3 normal, float pixel) {
+  terrainPixel = pixel;
+  terrainCliff = 1.0 - smoothstep(0.62, 0.86, normal.y);
   vec3 planes = normal * normal;
   planes *= planes;
   planes *= planes;
@@ -97,16 +105,11 @@ void terrainAim(vec3 place, vec3 dx, vec3 dy, vec3 normal) {
   terrainPlaceDy = dy;
 }
 
-mat3x4 terrainLook(int id, out float relief) {
-  vec4 base = texelFetch(terrainLooks, ivec2(id, 0), 0);
-  vec4 maps = texelFetch(terrainLooks, ivec2(id, 1), 0);
-  relief = 0.0;
-  if (maps.x == 0.0) return mat3x4(vec4(base.rgb, 0.5), vec4(0.0), vec4(base.a, 1.0, 0.0, 0.0));
-  vec4 mixing = texelFetch(terrainLooks, ivec2(id, 2), 0);
-  relief = 1.0;
-  vec3 position = terrainPlace * maps.x;
-  vec3 dx = terrainPlaceDx * maps.x;
-  vec3 dy = terrainPlaceDy * maps.x;
+// The maps at one size of tile. The finish's z is the broad mottling, from -1 to 1.
+mat3x4 terrainTile(vec2 layers, float tilesPerUnit) {
+  vec3 position = terrainPlace * tilesPerUnit;
+  vec3 dx = terrainPlaceDx * tilesPerUnit;
+  vec3 dy = terrainPlaceDy * tilesPerUnit;
 
   // Broad noise cuts the ground into winding bands, each showing the tile at another offset.
   const mat3x2 BROAD = mat3x2(0.0337, 0.0119, 0.0231, -0.0173, -0.0119, 0.0337);
@@ -133,8 +136,8 @@ mat3x4 terrainLook(int id, out float relief) {
     vec2 uv = position * frame + fract(variant * variant * vec2(0.7548777, 0.5698403));
     vec4 color = vec4(1.0, 1.0, 1.0, 0.5);
     vec4 surface = vec4(0.5, 0.5, 1.0, 1.0);
-    if (maps.y >= 0.0) color = textureGrad(terrainAlbedos, vec3(uv, maps.y), dx * frame, dy * frame);
-    if (maps.z >= 0.0) surface = textureGrad(terrainSurfaces, vec3(uv, maps.z), dx * frame, dy * frame);
+    if (layers.x >= 0.0) color = textureGrad(terrainAlbedos, vec3(uv, layers.x), dx * frame, dy * frame);
+    if (layers.y >= 0.0) surface = textureGrad(terrainSurfaces, vec3(uv, layers.y), dx * frame, dy * frame);
     // Favouring the higher sample keeps contrast where a plain mean would blur.
     float share = dot(shares, axis) * exp2(6.0 * color.a);
     vec2 across = surface.xy * 2.0 - 1.0;
@@ -143,13 +146,45 @@ mat3x4 terrainLook(int id, out float relief) {
     finish += share * surface.zw;
     total += share;
   } while (++turns < 6 && firsts + seconds != vec3(0.0));
-  albedo /= total;
-  if (maps.y == 0.0) albedo.rgb = vec3(mix(1.0, 2.0 * albedo.r, mixing.x));
-  vec3 mottle = 1.0 + mixing.y * (2.0 * broad.b - 1.0) * vec3(1.15, 1.0, 0.8);
+  return mat3x4(albedo / total, vec4(tilt / total, 0.0), vec4(finish / total, 2.0 * broad.b - 1.0, 0.0));
+}
+
+mat3x4 terrainLook(int id, out float relief) {
+  vec4 base = texelFetch(terrainLooks, ivec2(id, 0), 0);
+  vec4 maps = texelFetch(terrainLooks, ivec2(id, 1), 0);
+  relief = 0.0;
+  if (maps.x == 0.0) return mat3x4(vec4(base.rgb, 0.5), vec4(0.0), vec4(base.a, 1.0, 0.0, 0.0));
+  vec4 mixing = texelFetch(terrainLooks, ivec2(id, 2), 0);
+  vec4 sizes = texelFetch(terrainLooks, ivec2(id, 3), 0);
+  relief = 1.0;
+
+  // A tile that has become too small to see gives way to the next size. Two sizes overlap for 1.4 octaves.
+  const float STEP = ${Math.log2(FAR_RATIO)};
+  float octaves = log2(terrainPixel * maps.x * sizes.w);
+  float size = clamp(round(octaves / STEP), sizes.y, sizes.z);
+  float larger = smoothstep(-0.7, 0.7, octaves - size * STEP);
+  mat3x4 look = mat3x4(0.0);
+  float total = 0.0;
+  float turn = floor(larger);
+  do {
+    mat3x4 tile = terrainTile(maps.yz, maps.x * exp2(-(size + turn) * sizes.x));
+    // Bumps that are enlarged with their tile would look like hills.
+    if (size + turn > 0.0) tile[LOOK_TILT] *= 0.6;
+    float share = abs(1.0 - turn - larger) * exp2(4.0 * tile[LOOK_ALBEDO].a);
+    look += tile * share;
+    total += share;
+  } while (++turn <= ceil(larger));
+  look /= total;
+
+  vec4 albedo = look[LOOK_ALBEDO];
+  // The grain's heights vary less than a map's, and would leave the edges of a blend soft.
+  if (maps.y == 0.0) albedo = vec4(vec3(exp2(4.5 * mixing.x * (albedo.r - 0.5))), 2.5 * albedo.a - 0.75);
+  float weathering = mix(mixing.z, mixing.w, smoothstep(-1.0, 1.5, octaves));
+  vec3 mottle = 1.0 + mixing.y * look[LOOK_FINISH].z * vec3(1.15, 1.0, 0.8);
   return mat3x4(
     vec4(base.rgb * albedo.rgb * mottle, albedo.a),
-    vec4(tilt * (maps.w / total), 0.0),
-    vec4(finish / total * vec2(base.a, 1.0), 0.0, 0.0)
+    look[LOOK_TILT] * maps.w,
+    vec4(look[LOOK_FINISH].xy * vec2(base.a, 1.0), weathering, 0.0)
   );
 }
 `
@@ -157,7 +192,8 @@ mat3x4 terrainLook(int id, out float relief) {
 /** The blend of the few textures present at a place. */
 export const splatGlsl = (): string => /* glsl */ `
 ${kernelGlsl}
-${textureGlsl}
+${textureGlsl()}
+${weatheringGlsl}
 uniform float terrainBlendRadius;
 uniform float terrainHeightBlend;
 
@@ -186,6 +222,8 @@ mat3x4 terrainMix() {
     terrainLaterIds = vec4(terrainLaterIds.yzw, -1.0);
     terrainLaterWeights = vec4(terrainLaterWeights.yzw, 0.0);
   } while (terrainIds.x >= 0.0);
-  return even * ((1.0 - inRelief) / sums.x) + byHeight * (inRelief / sums.y);
+  mat3x4 blend = even * ((1.0 - inRelief) / sums.x) + byHeight * (inRelief / sums.y);
+  if (blend[LOOK_FINISH].z > 0.0) blend[LOOK_ALBEDO].rgb *= terrainWeathering(blend[LOOK_FINISH].z);
+  return blend;
 }
 `

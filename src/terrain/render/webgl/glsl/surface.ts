@@ -19,7 +19,7 @@ float terrainWeightOf(float id) {
 const gatherAgain = /* glsl */ `
 #ifndef TERRAIN_DEBUG
   terrainClearSlots();
-  if (terrainIsBaked(terrainPixelCells)) terrainGather(terrainPixelCells, terrainBlendRadius);
+  if (terrainIsBaked(terrainPixelCells)) terrainGatherPixel();
 #endif
 `
 
