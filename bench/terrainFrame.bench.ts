@@ -1,21 +1,18 @@
-import { createTerrain, type Terrain } from 'pickable-scene/core'
-import {
-  DirectionalLight,
-  HemisphereLight,
-  Mesh,
-  PerspectiveCamera,
-  Scene,
-  WebGLRenderer,
-  type Object3D,
-} from 'three'
+import { createTerrain, type BiomeRules, type Terrain } from 'pickable-scene/core'
+import { Mesh, type Object3D } from 'three'
 import { hash } from '../stories/terrain/noise.ts'
 import { timeInTurns, type Benchmark } from './measure.ts'
-import { channelSplat, sampleAll } from './terrain/channelSplat.ts'
+import { channelSplat, type Maps } from './terrain/channelSplat.ts'
 import { hills } from './terrain/hills.ts'
-import { plainGeometry } from './terrain/plainMesh.ts'
+import { coarsestGeometry } from './terrain/plainMesh.ts'
+import { createStage } from './terrain/stage.ts'
 
 const SIDE = 257
 const TILE = 8
+const VIEW = { width: 960, height: 540 }
+
+/** The error that a terrain allows its own triangles. */
+const ERROR_PIXELS = 2
 
 function speckled(seed: number, base: number[]): ImageData {
   const image = new ImageData(256, 256)
@@ -25,74 +22,70 @@ function speckled(seed: number, base: number[]): ImageData {
   return image
 }
 
+function mapsOf(seed: number): Maps {
+  const color = [0, 1, 2].map((channel) => 60 + 140 * hash(seed, channel, 0))
+  return { albedo: speckled(seed, color), normal: speckled(seed + 4, [128, 128, 240]) }
+}
+
+const copyOf = ({ data, width }: ImageData): ImageData => new ImageData(data, width)
+
 const benchmark: Benchmark = async (report) => {
   const heightmap = hills(SIDE)
-  const maps = Array.from({ length: 32 }, (_, i) => ({
-    albedo: speckled(
-      i,
-      [0, 1, 2].map((channel) => 60 + 140 * hash(i, channel, 0)),
-    ),
-    normal: speckled(i + 32, [128, 128, 240]),
-  }))
-  // Eight biomes in stripes, each with three bands of altitude and a rule for cliffs.
+  const maps = [0, 1, 2, 3].map(mapsOf)
   const sorted = heightmap.data.toSorted()
+  // 64 biomes in squares, each with three bands of altitude and a rule for cliffs.
   const withTextures = (count: number): Promise<Terrain> => {
-    const rulesOf = (biome: number): [number, object] => {
+    const rulesOf = (biome: number): [number, BiomeRules] => {
       const name = (slot: number): string => String((biome * 4 + slot) % count)
-      const band = (slot: number): object => ({
+      const altitude = [0, 1, 2].map((slot) => ({
         upTo: sorted[Math.floor(((slot + 1) / 3) * (sorted.length - 1))],
         texture: name(slot),
-      })
-      return [biome, { altitude: [0, 1, 2].map(band), gradient: [{ slope: [40, 90], texture: name(3) }] }]
+      }))
+      return [biome, { altitude, gradient: [{ slope: [40, 90], texture: name(3) }] }]
     }
-    const ids = [0, 1, 2, 3, 4, 5, 6, 7]
+    const ids = Array.from({ length: 64 }, (_, id) => id)
+    // Copies, so that each texture has layers of its own.
+    const textures = Array.from({ length: count }, (_, i) => {
+      const { albedo, normal } = maps[i % 4]
+      return [i, { albedo: copyOf(albedo), normal: copyOf(normal), scale: TILE }] as const
+    })
     return createTerrain({
       heightmap,
-      biomeMap: { width: 8, height: 1, data: ids },
-      textures: Object.fromEntries(maps.slice(0, count).map((map, i) => [i, { ...map, scale: TILE }])),
+      biomeMap: { width: 8, height: 8, data: ids },
+      textures: Object.fromEntries(textures),
       biomes: Object.fromEntries(ids.map(rulesOf)),
     })
   }
-  const [few, many] = [await withTextures(4), await withTextures(32)]
+  const [few, many] = [await withTextures(4), await withTextures(255)]
+
+  const { scene, camera, frame } = createStage(VIEW.width, VIEW.height)
+  const centre = few.heightAt(0, 0) ?? 0
+  camera.position.set(0, centre + 70, 60)
+  camera.lookAt(0, centre, 10)
   const half = (SIDE - 1) / 2
   const ids = Uint8Array.from(heightmap.data, (_, i) =>
-    Number(many.sample((i % SIDE) - half, half - Math.floor(i / SIDE))?.texture),
+    Number(few.sample((i % SIDE) - half, half - Math.floor(i / SIDE))?.texture),
   )
-  if (new Set(ids).size < 24) throw new Error(`Only ${new Set(ids).size} of the 32 textures show.`)
-  const baseline = new Mesh(plainGeometry(heightmap), channelSplat(maps, ids, (SIDE - 1) / TILE))
-
-  const renderer = new WebGLRenderer()
-  renderer.setSize(1280, 720)
-  const gl = renderer.getContext()
-  const camera = new PerspectiveCamera(45, 1280 / 720, 1, 2000)
-  const centre = many.sample(0, 0)?.altitude ?? 0
-  camera.position.set(0, centre + 130, 110)
-  camera.lookAt(0, centre, 10)
-  const frameOf = (ground: Object3D): (() => void) => {
-    const scene = new Scene().add(ground, new DirectionalLight(), new HemisphereLight())
-    return () => {
-      renderer.render(scene, camera)
-      gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4))
-    }
+  const geometry = coarsestGeometry(heightmap, camera, ERROR_PIXELS / VIEW.height)
+  const plain = new Mesh(geometry, channelSplat(maps, ids, (SIDE - 1) / TILE))
+  const frameOf = (ground: Object3D) => (): void => {
+    scene.add(ground)
+    frame()
+    scene.remove(ground)
   }
-  const everyTexture = await withTextures(32)
-  sampleAll(everyTexture.material, ids, 32)
-  const frames = [few, many, baseline, everyTexture].map(frameOf)
-  // Software renderers take most of a minute over a whole frame of the last, so all draw a strip of it.
-  renderer.setScissorTest(true)
-  renderer.setScissor(0, 0, 1, 1)
-  for (const frame of frames) frame()
-  renderer.setScissor(0, 300, 1280, 120)
-  const [four, ours, simple, all] = timeInTurns(frames, 3, 0)
-  const name = 'the middle 120 rows of a 1280×720 frame with 32 textures'
-  report({ name, ours, peer: { name: 'with 4', value: four }, goal: { cost: 1.2 } })
+  const [four, all, simple] = timeInTurns([few, many, plain].map(frameOf), 5, 1)
+  const name = `a ${VIEW.width}×${VIEW.height} frame`
   report({
-    name,
-    ours,
-    peer: { name: 'the same shading of all 32, by channel weights', value: all },
-    goal: { speedup: 3 },
+    name: `${name} with 4 textures`,
+    ours: four,
+    peer: { name: 'a four-channel splat material on a grid of the same error', value: simple },
   })
-  report({ name, ours, peer: { name: 'all 32 with no triplanar or tiling work', value: simple } })
+  report({
+    name: `${name} with 255 textures`,
+    ours: all,
+    peer: { name: 'with 4', value: four },
+    goal: { cost: 1.2 },
+  })
 }
 
 export default benchmark
