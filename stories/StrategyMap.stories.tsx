@@ -8,6 +8,7 @@ import type { Object3D, Vector3 } from 'three'
 import { Panel } from './stage/Panel.tsx'
 import { Army, type Orders, type Soldier } from './strategy/Army.tsx'
 import { Builder } from './strategy/Builder.tsx'
+import { FogOfWar } from './strategy/FogOfWar.ts'
 import { Tower } from './strategy/Tower.tsx'
 import { createValley, GROUND } from './strategy/valley.ts'
 
@@ -21,12 +22,14 @@ const isSoldier = (object: Object3D): boolean => object.name === 'army'
 
 function Game({ soldiers, maxSlope }: Args): ReactElement {
   const [heightmap] = useState(createValley)
+  const [fog] = useState(() => new FogOfWar())
   const [terrain, setTerrain] = useState<Terrain | null>(null)
   const [towers, setTowers] = useState<Vector3[]>([])
   const [tool, setTool] = useState<string | null>(null)
   const building = tool === 'Build towers'
   const orders = useRef<Orders>(null)
 
+  useEffect(() => () => fog.map.dispose(), [fog])
   useEffect(() => {
     const putAway = ({ key }: KeyboardEvent): void => {
       if (key === 'Escape') setTool(null)
@@ -66,14 +69,14 @@ function Game({ soldiers, maxSlope }: Args): ReactElement {
           minDistance={60}
           maxDistance={700}
         />
-        <SplatTerrain ref={setTerrain} heightmap={heightmap} {...GROUND} />
+        <SplatTerrain ref={setTerrain} heightmap={heightmap} shader={fog.glsl} {...GROUND} />
         <Pickable disabled>
           <mesh rotation-x={-Math.PI / 2} position-z={-40}>
             <circleGeometry args={[70]} />
             <meshLambertMaterial color="#3d8fc9" transparent opacity={0.85} />
           </mesh>
         </Pickable>
-        {terrain && <Army ref={orders} count={soldiers} terrain={terrain} />}
+        {terrain && <Army ref={orders} count={soldiers} terrain={terrain} fog={fog} />}
         <Highlight of={selection} color="white" />
         {towers.map((place, i) => (
           <Tower key={i} name="tower" position={place} />
@@ -113,7 +116,7 @@ function Game({ soldiers, maxSlope }: Args): ReactElement {
   )
 }
 
-/** A game's whole selection layer: thousands of units on a terrain, a lasso, orders, and a building to place. */
+/** A game's whole selection layer: thousands of units on a terrain, a lasso, orders, fog of war and a building. */
 const meta: Meta<Args> = {
   title: 'Applications/Strategy map',
   tags: ['webgl-only'],

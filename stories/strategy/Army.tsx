@@ -2,6 +2,7 @@ import { useFrame } from '@react-three/fiber'
 import { Pickable, type Terrain, type Unit } from 'pickable-scene'
 import { useImperativeHandle, useLayoutEffect, useMemo, useRef, type ReactElement, type Ref } from 'react'
 import { Color, ConeGeometry, Matrix4, Vector2, type InstancedMesh, type Vector3 } from 'three'
+import type { FogOfWar } from './FogOfWar.ts'
 import { advance, placesAround, SPACING, startMarch, type March } from './marching.ts'
 
 export interface Soldier {
@@ -40,11 +41,13 @@ function muster(count: number): Soldier[] {
 export interface ArmyProps {
   count: number
   terrain: Terrain
+  /** Is lifted around the soldiers. */
+  fog: FogOfWar
   ref: Ref<Orders>
 }
 
 /** Both sides' soldiers as one InstancedMesh. Each hit carries its `Soldier` as `data`. */
-export function Army({ count, terrain, ref }: ArmyProps): ReactElement {
+export function Army({ count, terrain, fog, ref }: ArmyProps): ReactElement {
   const mesh = useRef<InstancedMesh>(null!)
   const soldiers = useMemo(() => muster(count), [count])
   const stand = useMemo(() => {
@@ -58,7 +61,8 @@ export function Army({ count, terrain, ref }: ArmyProps): ReactElement {
   useLayoutEffect(() => {
     soldiers.forEach(stand)
     soldiers.forEach(({ side }, i) => mesh.current.setColorAt(i, COLORS[side]))
-  }, [soldiers, stand])
+    fog.reveal(soldiers.map(({ place }) => place))
+  }, [soldiers, stand, fog])
 
   useImperativeHandle(ref, () => ({
     march(units, to) {
@@ -68,13 +72,15 @@ export function Army({ count, terrain, ref }: ArmyProps): ReactElement {
   }))
 
   useFrame(({ invalidate }, delta) => {
+    if (!soldiers.some(({ march }) => march)) return
     const stride = SPEED * Math.min(delta, 0.2)
     soldiers.forEach((soldier, i) => {
       if (!soldier.march) return
       if (!advance(terrain, soldier.place, soldier.march, stride)) soldier.march = undefined
       stand(soldier, i)
-      invalidate()
     })
+    fog.reveal(soldiers.map(({ place }) => place))
+    invalidate()
   })
 
   return (

@@ -3,7 +3,7 @@ import { MathUtils } from 'three'
 import { ImprovedNoise } from 'three/addons/math/ImprovedNoise.js'
 
 /** Metres a side. */
-const MAP_SIZE = 400
+export const MAP_SIZE = 400
 const SAMPLES = 257
 
 /** Open fields between two ranges, with a lake. */
@@ -24,10 +24,10 @@ export function createValley(): Heightmap {
 export const GROUND = {
   size: [MAP_SIZE, MAP_SIZE],
   textures: {
-    sand: { color: '#d8c795' },
-    meadow: { color: '#7da653' },
-    heath: { color: '#5c8547' },
-    rock: { color: '#857f78' },
+    sand: { color: '#d8c795', grain: 0.15 },
+    meadow: { color: '#7da653', grain: 0.2 },
+    heath: { color: '#5c8547', grain: 0.3 },
+    rock: { color: '#857f78', grain: 0.7 },
     snow: { color: '#f2f5fa' },
   },
   biomes: {
