@@ -55,6 +55,10 @@ test('a shader reads the surface, has live uniforms, and discards in pictures, s
     [0, 1, 0],
   ])
   expect(rig.renderer.info.programs.length).toBe(programs)
+  await terrain.update({ shader: null })
+  rig.render()
+  await terrain.update({ shader: { uniforms: { ...uniforms, edge: { value: 40 } }, fragment } })
+  expect(lit(rig.look()(-16, 24))).toEqual([0, 0, 1])
   // With the ground itself unseen, its shadow shows.
   Object.assign(terrain.material, { colorWrite: false, depthWrite: false })
   expect(lit(rig.look()(16, 24))).toEqual([0, 0, 1])

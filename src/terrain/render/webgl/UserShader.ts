@@ -45,7 +45,7 @@ export class UserShader {
 
   /** Tells programs apart. */
   get key(): string {
-    return this.#glsl?.text ?? ''
+    return this.#glsl ? `${Object.keys(this.#option?.uniforms ?? {}).join()} ${this.#glsl.text}` : ''
   }
 
   get discards(): boolean {

@@ -93,7 +93,11 @@ export class WebGLShading implements TerrainShading {
 
   setShader(shader: TerrainShader | undefined, textureIds: ReadonlyMap<string, number>): void {
     if (!this.#user.set(shader as TerrainShaderGLSL | undefined, textureIds)) return
-    for (const material of [this.material, ...this.#shadowMaterials]) material.needsUpdate = true
+    // three keeps a material's earlier programs, but only its latest uniforms. So those programs have to go.
+    for (const material of [this.material, ...this.#shadowMaterials]) {
+      material.dispose()
+      material.needsUpdate = true
+    }
     this.#standIns.dispose()
   }
 
