@@ -65,7 +65,8 @@ export class TerrainObject extends Group<TerrainEventMap> implements Terrain {
 
   /** For this library's own use, as in saving or framing a terrain. */
   static stateOf(terrain: Terrain): TerrainState {
-    if (#state in terrain) return terrain.#state
+    // A ref that is still empty is the usual mistake.
+    if (terrain && #state in terrain) return terrain.#state
     throw new TerrainError('invalid-option', 'This needs a terrain from createTerrain() or <SplatTerrain>.')
   }
 

@@ -183,6 +183,7 @@ test('part="face" marks the side of a box that was hit, on a mesh, an instance a
 })
 
 test.each([
+  [{ color: [1, 0, 0] }, 'color must be'],
   [{ opacity: 2 }, 'opacity must be a number from 0 to 1; got 2.'],
   [{ outlineWidth: NaN }, 'outlineWidth must be'],
   [{ through: 'no' }, 'through must be'],

@@ -1,5 +1,7 @@
 import { createTerrain, scatter } from 'pickable-scene/core'
+import { Group } from 'three'
 import { expect, test } from 'vitest'
+import { Grove } from '../../src/terrain/scatter/Grove.ts'
 import { Planting } from '../../src/terrain/scatter/Planting.ts'
 import { plotOf } from '../../src/terrain/scatter/Plot.ts'
 import { seeded } from '../support/random.ts'
@@ -67,6 +69,16 @@ test.each([1, 2, 3])('a planting that follows edits equals a fresh scatter, seed
     await terrain.settled()
     expect(listOf(planting.plants)).toEqual(listOf(scatter(terrain, options)))
   }
+})
+
+test.each([
+  [{ sizes: [2] }, /sizes must be \[least, most\]/],
+  [{ sizes: [1, NaN] }, /sizes\[1\]/],
+  [{ turn: 90 }, /turn/],
+])('copies with %o are refused', async (pose, message) => {
+  const plot = plotOf(await level(9, 9))
+  const grove = new Grove(plot, new Group(), new Group(), () => ({ spacing: 1, ...pose }))
+  await expectRefusal(() => grove.replant(), 'invalid-option', message)
 })
 
 test('bad options are refused', async () => {

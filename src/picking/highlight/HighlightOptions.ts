@@ -43,6 +43,8 @@ function coatsFor(opacity: number, through: boolean): Coat[] {
 
 export function readLook(options: HighlightOptions): HighlightLook {
   const { color = '#ffb020', opacity = 0.625, outlineWidth = 0, through = true } = options
+  const isColor = typeof color === 'string' || Number.isFinite(color) || (color as Color)?.isColor
+  check('color', color, isColor, 'a CSS colour, a hex number or a Color')
   const isOpacity = typeof opacity === 'number' && opacity >= 0 && opacity <= 1
   check('opacity', opacity, isOpacity, 'a number from 0 to 1')
   const isWidth = Number.isFinite(outlineWidth) && outlineWidth >= 0

@@ -1,4 +1,7 @@
 import { MathUtils, Vector3, type Object3D } from 'three'
+import { show } from '../../units/PickError.ts'
+import { checkChoice, checkNumber } from '../check.ts'
+import { TerrainError } from '../TerrainError.ts'
 import { meshesOf, PlantMesh, type Pose } from './PlantMesh.ts'
 import { Planting } from './Planting.ts'
 import type { Plot } from './Plot.ts'
@@ -14,6 +17,13 @@ export interface GroveOptions extends ScatterOptions {
 
 /** Which of a square's random numbers these are. */
 const [HEADING_DRAW, SIZE_DRAW] = [-2, -3]
+
+function checkPose({ turn = false, sizes = [1, 1] }: GroveOptions): void {
+  checkChoice("<Scatter>'s turn", turn, [true, false])
+  if (sizes?.length !== 2)
+    throw new TerrainError('invalid-option', `<Scatter>'s sizes must be [least, most]; got ${show(sizes)}.`)
+  sizes.forEach((size, i) => checkNumber(`<Scatter>'s sizes[${i}]`, size, { min: 0 }))
+}
 
 function poseOf({ seed = 0, turn = false, sizes: [least, most] = [1, 1] }: GroveOptions): Pose {
   const size = new Vector3()
@@ -42,6 +52,7 @@ export class Grove {
   /** Follows a change of the ground in an area, or of all of it. */
   replant(area?: Area): void {
     const options = this.#options()
+    checkPose(options)
     const places = area && this.#planting.replant(area, options)
     if (places?.length === 0) return
     if (!area) this.#planting.replantAll(options)

@@ -125,3 +125,7 @@ test('names that mean something to JavaScript stay names', async () => {
   const opened = await createTerrain(await loadTerrain(await saveTerrain(terrain)))
   expect(opened.sample(0, 0).texture).toBe('__proto__')
 })
+
+test('an empty ref is refused as no terrain', async () => {
+  await expectRefusal(() => saveTerrain(null!), 'invalid-option', /needs a terrain/)
+})
