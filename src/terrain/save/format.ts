@@ -21,14 +21,7 @@ export const GRIDS = {
 export type GridName = keyof typeof GRIDS
 
 /** The options that are saved as they were given. */
-export const SAVED_OPTIONS = [
-  'blendRadius',
-  'biomeBlend',
-  'heightBlend',
-  'noise',
-  'contours',
-  'debug',
-] as const
+const SAVED_OPTIONS = ['blendRadius', 'biomeBlend', 'heightBlend', 'noise', 'contours', 'debug'] as const
 
 export type SavedOptions = Pick<TerrainOptions, (typeof SAVED_OPTIONS)[number]>
 
