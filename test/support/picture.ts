@@ -74,6 +74,8 @@ export function drawEachUnit({ renderer, scene, camera }) {
     new THREE.PlaneGeometry(2, 2),
     new THREE.ShaderMaterial({
       depthTest: false,
+      // Older releases of three hand the last precision that a material named on to the next.
+      precision: 'highp',
       uniforms: { colour: { value: drawn.texture }, depth: { value: depthTexture } },
       vertexShader: 'void main() { gl_Position = vec4(position.xy, 0.5, 1.0); }',
       fragmentShader: `uniform sampler2D colour, depth;
