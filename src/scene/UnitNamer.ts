@@ -54,6 +54,8 @@ export class UnitNamer {
   private readonly kind: ObjectKind | undefined
   private readonly itemObjects: ReturnType<typeof itemObjectsOf>
   private readonly isPointCloud: boolean
+  /** An object that is taken from its parent while a pick is under way would lose the `data` that it inherits. */
+  private readonly dataAtFirst: unknown
   private featureIsKey: boolean | undefined
 
   constructor(object: Object3D, kind = isDrawn(object) ? kindOf(object) : undefined) {
@@ -62,6 +64,7 @@ export class UnitNamer {
     this.drawn = drawn
     this.object = (drawn && kind.standsFor?.(drawn)) ?? object
     this.itemObjects = itemObjectsOf(this.object)
+    this.dataAtFirst = pickOption(this.object, 'data')
     this.isPointCloud = isPoints(object) && !kind?.isOneUnit
     if (!drawn || kind.isOneUnit) return
     this.features = findAttribute(drawn, pickOption(object, 'featureIdAttribute'), FEATURE_NAMES)
@@ -151,7 +154,8 @@ export class UnitNamer {
     if (ids.batchId !== undefined) unit.batchId = ids.batchId
     if (ids.index !== undefined) unit.index = ids.index
     if (ids.featureId !== undefined) unit.featureId = ids.featureId
-    const data = pickOption(this.itemObjectOf(ids) ?? object, 'data')
+    const dataNow = pickOption(this.itemObjectOf(ids) ?? object, 'data')
+    const data = dataNow === undefined ? this.dataAtFirst : dataNow
     unit.data = typeof data === 'function' ? data(unit) : data
     return unit as Unit<T>
   }

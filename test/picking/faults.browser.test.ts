@@ -1,6 +1,6 @@
 import * as THREE from 'three'
 import { expect, test, vi } from 'vitest'
-import { createPicker, PickError } from 'pickable-scene/core'
+import { createPicker, PickError, setPickOptions } from 'pickable-scene/core'
 import {
   basic,
   box,
@@ -219,6 +219,16 @@ test('a resize or a removed object between request and result', async () => {
   mesh.removeFromParent().geometry.dispose()
   mesh.material.dispose()
   expect((await pending).hits.map(label)).toEqual(['gone', 'kept'])
+})
+
+test('an object that leaves its parent between request and result keeps the data that it inherited', async () => {
+  const rig = createRig()
+  const group = rig.add(new THREE.Group().add(quad('gone')))
+  setPickOptions(group, { data: 'inherited' })
+  rig.labels()
+  const pending = rig.picker.pick(rig.centre)
+  group.clear()
+  expect((await pending).hits.map((hit) => hit.data)).toEqual(['inherited'])
 })
 
 const cause = new Error('mine')
