@@ -11,7 +11,8 @@ import { mergeOptions, type TerrainOptions } from './options.ts'
 import type { Drape } from './overlay/Drape.ts'
 import type { Overlay } from './overlay/Overlay.ts'
 import { flattenDatabase, texturesInUse, type FlatTexture } from './rules/factory.ts'
-import { databaseOf, hasBuiltInRules } from './rules/fromOptions.ts'
+import { databaseOf, hasBuiltInRules, reopenedBuiltInRules } from './rules/fromOptions.ts'
+import type { BiomeRules } from './rules/rule.ts'
 import type { MapEntry } from './rules/texture.ts'
 import { TerrainError } from './TerrainError.ts'
 
@@ -191,11 +192,17 @@ export class TerrainState {
     this.#keepOnly(this.#updates.sources)
   }
 
+  /** Undefined where the rules are the user's own. */
+  get builtInRules(): BiomeRules | undefined {
+    const { options, database } = this.#model
+    return hasBuiltInRules(options) ? this.#basis.fittedRules : reopenedBuiltInRules.get(database)
+  }
+
   /** Gives the built-in rules to a biome that is painted for the first time. */
   extendRules(biome: number): void {
-    const { options, database } = this.#model
-    const rules = this.#basis.fittedRules
-    if (!rules || !hasBuiltInRules(options) || database.getBiomes().includes(biome)) return
+    const { database } = this.#model
+    const rules = this.builtInRules
+    if (!rules || database.getBiomes().includes(biome)) return
     this.#isExtendingRules = this.#isPaletteStale = true
     try {
       database.setRules(biome, rules)
@@ -277,6 +284,7 @@ export class TerrainState {
   #onDatabaseEdit(): void {
     if (this.#isExtendingRules) return
     const { options, database } = this.#model
+    reopenedBuiltInRules.delete(database)
     // Once edited, the database says more than the `textures` and `biomes` it was made from.
     this.#model = { ...this.#model, options: mergeOptions(options, { database }) }
     this.#isPaletteStale = true

@@ -12,6 +12,9 @@ const ANY_FIT: BiomeRules = { altitude: Object.keys(DEFAULT_TEXTURES).map((textu
 
 export const hasBuiltInRules = ({ biomes, database }: TerrainOptions): boolean => !biomes && !database
 
+/** The databases of reopened terrains whose rules were the built-in ones, with those rules. An edit takes one out. */
+export const reopenedBuiltInRules = /* @__PURE__ */ new WeakMap<TextureDatabase, BiomeRules>()
+
 /** Where the options give no rules, each of `biomeIds` gets the `fitted` ones. */
 export function databaseOf(
   options: TerrainOptions,

@@ -37,6 +37,8 @@ export interface Header {
   /** What the numbers in the paint stand for, from 1 on. */
   paintTextures?: readonly string[]
   database: TextureDatabaseJSON
+  /** Set if every biome has the built-in rules, which one that is painted later then gets too. */
+  hasBuiltInRules?: boolean
   options: SavedOptions
 }
 

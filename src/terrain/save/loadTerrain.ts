@@ -6,6 +6,7 @@ import { nameOf, withFile } from '../heightmap/input/withFile.ts'
 import { Load } from '../heightmap/Load.ts'
 import { checkBeforeLoading } from '../model.ts'
 import type { TerrainOptions } from '../options.ts'
+import { reopenedBuiltInRules } from '../rules/fromOptions.ts'
 import { TextureDatabase } from '../rules/TextureDatabase.ts'
 import { TerrainError } from '../TerrainError.ts'
 import {
@@ -72,11 +73,13 @@ async function readTerrain(archive: Uint8Array, load: Load): Promise<SavedTerrai
   const header = readHeader(entries, load)
   const { width, height, cellSize, geo, paintTextures = [] } = header
   const { heights = [], buried, biomes, paint } = await load.run(readGrids(entries, header))
+  const database = TextureDatabase.fromJSON(header.database)
+  if (header.hasBuiltInRules) reopenedBuiltInRules.set(database, database.getBiome(database.getBiomes()[0]))
   const options: SavedTerrain = {
     heightmap: { width, height, data: heights, buried, cellSize, geo },
     ...(biomes && { biomeMap: { width, height, data: biomes } }),
     ...(paint && { paint: { width, height, data: paint, textures: paintTextures } }),
-    database: TextureDatabase.fromJSON(header.database),
+    database,
     ...savedOptionsOf(header.options),
   }
   checkBeforeLoading(options, options)

@@ -11,7 +11,8 @@ import { writeZip } from './zip.ts'
  * their URLs, so one that has none is refused. `loadTerrain` opens the file in this and every later release.
  */
 export async function saveTerrain(terrain: Terrain): Promise<Blob> {
-  const options = optionsOf(TerrainObject.stateOf(terrain))
+  const state = TerrainObject.stateOf(terrain)
+  const options = optionsOf(state)
   const { width, height, cellSize, geo, data, buried } = options.heightmap
   const values = { heights: data, buried, biomes: options.biomeMap?.data, paint: options.paint?.data }
   const header: Header = {
@@ -24,6 +25,7 @@ export async function saveTerrain(terrain: Terrain): Promise<Blob> {
     grids: (Object.keys(GRIDS) as GridName[]).filter((name) => values[name]),
     paintTextures: options.paint?.textures,
     database: terrain.database.toJSON(),
+    hasBuiltInRules: state.builtInRules && true,
     options: savedOptionsOf(options),
   }
   const files = new Map<string, Uint8Array>([[HEADER_FILE, new TextEncoder().encode(JSON.stringify(header))]])

@@ -54,6 +54,14 @@ test('a hole that was saved mends at its old height, and an edit during the save
   expect(bitsOf(opened)).toBe(whole)
 })
 
+test('a biome that is painted after opening gets the built-in rules, as it does on the original', async () => {
+  const terrain = await small()
+  const reopen = async (saved) => createTerrain(await loadTerrain(await saveTerrain(saved)))
+  const opened = await reopen(await reopen(terrain))
+  for (const each of [terrain, opened]) each.paint({ x: 0, z: 0, radius: 9, biome: 3 })
+  expect(opened.sample(0, 0)).toEqual({ ...terrain.sample(0, 0), texture: expect.any(String) })
+})
+
 test('a file of format version 1 opens whole', async () => {
   const terrain = await createTerrain(
     await loadTerrain(readFileSync(new URL('version1.zip', import.meta.url))),
