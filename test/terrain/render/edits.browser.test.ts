@@ -1,7 +1,7 @@
 import { encode } from 'fast-png'
 import { TextureDatabase } from 'pickable-scene/core'
 import * as THREE from 'three'
-import { expect, onTestFinished, test, vi } from 'vitest'
+import { expect, inject, onTestFinished, test, vi } from 'vitest'
 import { seeded } from '../../support/random.ts'
 import { createRig } from '../../support/rig.ts'
 import { editedOptions, randomEdit } from '../edits.ts'
@@ -22,6 +22,9 @@ function createSunlitView() {
   rig.renderer.shadowMap.enabled = true
   return rig
 }
+
+/** On llvmpipe a pixel or two of ground that was baked by rectangles is one level off that baked whole. */
+const ROUNDING = inject('driver') === 'llvmpipe' ? 1 : 0
 
 const picksOf = (rig) =>
   [10, 30, 50, 70, 90].map((x) =>
@@ -51,7 +54,7 @@ test('edited ground in pages has the pixels, shadows and picks of a fresh terrai
     const [picks, edited] = [picksOf(rig), rig.frame()]
     const fresh = await addTerrain(rig, editedOptions(terrain))
     terrain.visible = false
-    expect([round, differingBytes(rig.frame(), edited)]).toEqual([round, 0])
+    expect([round, differingBytes(rig.frame(), edited, ROUNDING)]).toEqual([round, 0])
     expect(picksOf(rig)).toEqual(picks)
     fresh.dispose()
     terrain.visible = true
@@ -60,7 +63,7 @@ test('edited ground in pages has the pixels, shadows and picks of a fresh terrai
   expect(differingBytes(atEnd, atStart)).toBeGreaterThan(2000)
   expect(compareSplatMap(rig, terrain, { width: 161, height: 131 })).toMatchObject({ differing: 0 })
   for (const edit of edits.toReversed()) edit.undo()
-  expect(differingBytes(rig.frame(), atStart)).toBe(0)
+  expect(differingBytes(rig.frame(), atStart, ROUNDING)).toBe(0)
   for (const edit of edits) edit.redo()
 
   const canvas = rig.renderer.domElement
@@ -73,7 +76,7 @@ test('edited ground in pages has the pixels, shadows and picks of a fresh terrai
     await happened
   }
   expect(rig.renderer.capabilities.maxTextureSize).toBe(limit)
-  expect(differingBytes(rig.frame(), atEnd)).toBe(0)
+  expect(differingBytes(rig.frame(), atEnd, ROUNDING)).toBe(0)
 })
 
 test('a large terrain shows at once, sharpens in short draws, and is then edited by rectangle', async () => {
