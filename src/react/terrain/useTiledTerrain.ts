@@ -2,6 +2,7 @@ import { useThree } from '@react-three/fiber'
 import { useEffect, useLayoutEffect, useRef, useState, type RefObject } from 'react'
 import type { TerrainBackend } from '../../terrain/render/TerrainBackend.ts'
 import { sameContent, snapshot } from '../../terrain/sameContent.ts'
+import { ShaderIdentity } from '../../terrain/shader.ts'
 import { TerrainError } from '../../terrain/TerrainError.ts'
 import { lookNames, type TerrainLook, type TiledTerrainOptions } from '../../terrain/tiles/options.ts'
 import type { TerrainTile, TiledTerrain, TiledTerrainEventMap } from '../../terrain/tiles/TiledTerrain.ts'
@@ -17,21 +18,27 @@ export interface TileListeners {
   onError?: (error: unknown) => void
 }
 
-/** Each function stands for that of the newest render, so that an inline one rebuilds nothing. */
+/** Each function that loads tiles stands for that of the newest render, so that an inline one rebuilds nothing. */
 function withNewestFunctions(
   options: TiledTerrainOptions,
   latest: RefObject<TiledTerrainOptions>,
 ): TiledTerrainOptions {
   const functions = Object.entries(options).flatMap(([name, first]) => {
-    if (typeof first !== 'function') return []
+    if (typeof first !== 'function' || name === 'shader') return []
     const newest = (...args: unknown[]): unknown => (Reflect.get(latest.current, name) ?? first)(...args)
     return [[name, newest]]
   })
   return { ...options, ...Object.fromEntries(functions) }
 }
 
-const isSame = (old: unknown, next: unknown): boolean =>
-  (typeof old === 'function' && typeof next === 'function') || sameContent(old, next)
+/** What is compared of each option of the look. */
+function contentsOf(options: TiledTerrainOptions): Record<keyof TerrainLook, unknown> {
+  const look = Object.fromEntries(lookNames().map((name) => [name, snapshot(options[name])]))
+  return { ...look, shader: options.shader && new ShaderIdentity(options.shader) } as Record<
+    keyof TerrainLook,
+    unknown
+  >
+}
 
 /** Draws a frame when the terrain changes, and passes on its events. */
 function useTileEvents(terrain: TiledTerrain, listeners: TileListeners): void {
@@ -68,8 +75,8 @@ export function useTiledTerrain(
 ): TiledTerrain {
   const latest = useLatest(options)
   const [terrain] = useState(() => new TiledTerrainObject(withNewestFunctions(options, latest), backend))
-  const [first] = useState(() => snapshot(options))
-  const sent = useRef<TerrainLook>(first)
+  const [first] = useState(() => contentsOf(options))
+  const sent = useRef(first)
   const [failure, setFailure] = useState<{ error: unknown }>()
 
   // It opens before any layout effect of a parent, which may ask it for a height.
@@ -82,13 +89,15 @@ export function useTiledTerrain(
   useTileEvents(terrain, listeners)
 
   useEffect(() => {
-    const changed = lookNames().filter((name) => !isSame(sent.current[name], options[name]))
+    const contents = contentsOf(options)
+    const changed = lookNames().filter((name) => !sameContent(sent.current[name], contents[name]))
     if (changed.length === 0) return
-    sent.current = snapshot(options)
-    const live = withNewestFunctions(options, latest)
-    terrain.update(Object.fromEntries(changed.map((name) => [name, live[name]]))).catch((error: unknown) => {
-      if (!(error instanceof TerrainError && error.code === 'disposed')) setFailure({ error })
-    })
+    sent.current = contents
+    terrain
+      .update(Object.fromEntries(changed.map((name) => [name, options[name]])))
+      .catch((error: unknown) => {
+        if (!(error instanceof TerrainError && error.code === 'disposed')) setFailure({ error })
+      })
   })
 
   if (failure) throw failure.error

@@ -4,6 +4,7 @@ import { checkNumber } from '../check.ts'
 import type { TerrainBackend } from '../render/TerrainBackend.ts'
 import type { TextureDatabase } from '../rules/TextureDatabase.ts'
 import { tiledPlots } from '../scatter/tiledPlots.ts'
+import { checkShaderLanguage } from '../shader.ts'
 import { TerrainError } from '../TerrainError.ts'
 import { Lookout } from './Lookout.ts'
 import { checkTiledOptions, type TerrainLook, type TiledTerrainOptions } from './options.ts'
@@ -25,6 +26,7 @@ export class TiledTerrainObject extends Group<TiledTerrainEventMap> implements T
   constructor(options: TiledTerrainOptions, backend: TerrainBackend) {
     super()
     checkTiledOptions(options)
+    checkShaderLanguage(options.shader, backend.language)
     this.castShadow = this.receiveShadow = true
     this.#options = { ...options }
     this.#backend = backend
@@ -80,6 +82,7 @@ export class TiledTerrainObject extends Group<TiledTerrainEventMap> implements T
   async update(changes: TerrainLook): Promise<void> {
     if (!this.#stream.isOpen)
       throw new TerrainError('disposed', 'This terrain was disposed; create a new one.')
+    checkShaderLanguage(changes?.shader, this.#backend.language)
     await this.#stream.look.update(changes)
     Object.assign(this.#options, changes)
   }

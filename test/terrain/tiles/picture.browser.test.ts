@@ -165,3 +165,24 @@ test("imagery lies on its tiles, or is its parent's, and a trail over it is name
   expect(errors).toHaveLength(1)
   vi.mocked(console.error).mockClear()
 })
+
+test("a shader reads the whole terrain's position on every tile, and its uniforms are live", async () => {
+  const rig = createTopView(64, 32)
+  const uniforms = { edge: { value: 20 } }
+  const shader = {
+    uniforms,
+    fragment: 'uniform float edge; if (position.x > edge) albedo = vec3(1.0, 0.0, 0.0);',
+  }
+  const { terrain } = createWorld({
+    ...SMALL,
+    ...PLAIN,
+    shader,
+    tiles: (square) => gridOf(() => 0, square),
+    cellPixels: 0.5,
+  })
+  await settle(rig, terrain)
+  const redAt = (at) => [-25, -5, 15, 25].map((x) => at(x, 9)[0] > 200)
+  expect(redAt(rig.look())).toEqual([false, false, false, true])
+  uniforms.edge.value = -10
+  expect(redAt(rig.look())).toEqual([false, true, true, true])
+})
