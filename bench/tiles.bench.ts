@@ -34,12 +34,13 @@ const benchmark: Benchmark = async (report) => {
   const served = serveTiles()
   const ours = await measure(() => viewOurs(ONE_COLOUR), served)
   const peers = {
-    "deck.gl's TerrainLayer": await measure(viewDeck, served),
-    '3d-tiles-renderer': await measure(viewTilesRenderer, served),
-    'ours with the built-in textures': await measure(() => viewOurs({}), served),
+    "deck.gl's TerrainLayer": viewDeck,
+    '3d-tiles-renderer': viewTilesRenderer,
+    'ours with the built-in textures': () => viewOurs({}),
   }
-  for (const name of Object.keys(UNITS) as (keyof Figures)[]) {
-    for (const [peer, figures] of Object.entries(peers)) {
+  for (const [peer, view] of Object.entries(peers)) {
+    const figures = await measure(view, served)
+    for (const name of Object.keys(UNITS) as (keyof Figures)[]) {
       const goal = name === 'settling' && !peer.startsWith('ours') ? { speedup: 2 } : undefined
       report({
         name: `${name}, in one colour`,

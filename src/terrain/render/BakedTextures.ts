@@ -100,6 +100,7 @@ export class BakedTextures {
     limit: number,
     hasBorders: boolean,
     anisotropy: number,
+    isTile: boolean,
   ) {
     const { grid } = pages
     const side = Math.min(TILE_SIDE, limit, MathUtils.ceilPowerOfTwo(Math.max(grid.width, grid.height)))
@@ -110,6 +111,7 @@ export class BakedTextures {
       grid,
       Math.min(MAX_OVERVIEW_SIDE, MathUtils.floorPowerOfTwo(limit)),
       anisotropy,
+      isTile,
     )
     this.preview = new Overview(grid, MathUtils.floorPowerOfTwo(side), anisotropy)
 

@@ -22,7 +22,9 @@ function createMipmapped(
   anisotropy: number,
 ): DataTexture {
   const texture = new DataTexture(null, width, height)
-  texture.mipmaps = Array.from({ length: Math.log2(Math.max(width, height)) + 1 }, (_, level) => ({
+  let levels = 1
+  while (Math.max(width, height) % 2 ** levels === 0) levels++
+  texture.mipmaps = Array.from({ length: levels }, (_, level) => ({
     data: new Uint8Array(0),
     width: Math.max(width >> level, 1),
     height: Math.max(height >> level, 1),
@@ -40,7 +42,8 @@ function createMipmapped(
 
 /**
  * The whole ground as seen from afar. Unlike texture ids, it can be mipmapped. Its sides are powers of two, so
- * that a mipmap can be redone by rectangle, and it is stretched from edge to edge of the grid.
+ * that a mipmap can be redone by rectangle, and it is stretched from edge to edge of the grid. That of a
+ * tile has a texel for each cell, to line up with its neighbours', and as many mipmaps as its side can be halved.
  */
 export class Overview implements GridSize {
   readonly width: number
@@ -56,8 +59,9 @@ export class Overview implements GridSize {
   readonly strideX: number
   readonly strideZ: number
 
-  constructor(grid: GridSize, maxSide: number, anisotropy: number) {
-    const sideFor = (texels: number): number => Math.min(2 ** Math.round(Math.log2(texels - 1)), maxSide)
+  constructor(grid: GridSize, maxSide: number, anisotropy: number, isTile = false) {
+    const sideFor = (texels: number): number =>
+      Math.min(isTile ? texels - 1 : 2 ** Math.round(Math.log2(texels - 1)), maxSide)
     this.width = sideFor(grid.width)
     this.height = sideFor(grid.height)
     this.strideX = (grid.width - 1) / this.width

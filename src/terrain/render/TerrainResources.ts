@@ -118,6 +118,7 @@ export class TerrainResources {
         this.#limit,
         hasBorders,
         device.anisotropy,
+        this.#state.model.tile !== undefined,
       )
       storage.baked = { textures, hasBorders, bakers: new WeakMap() }
     }

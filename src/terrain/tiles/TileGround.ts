@@ -22,8 +22,8 @@ import { TileGrid, type Assembly } from './TileGrid.ts'
 import type { TileStore } from './TileStore.ts'
 import { idOf, squareOf, type Square, type TileKey, type Tiling } from './Tiling.ts'
 
-/** The least apron. It covers the default blend, and the first mipmaps of the far colour. */
-const MIN_APRON = 8
+/** An apron is a multiple of this, so that the first three mipmaps of neighbours line up. */
+const APRON_STEP = 8
 
 /** Bytes for each sample: heights and their quadtrees, holes and biomes; and on the GPU, heights and all that is baked. */
 const SAMPLE_BYTES = { script: 9, gpu: 25 }
@@ -32,7 +32,8 @@ const MESH_BYTES = 160_000
 
 /** As far as a pixel's look reads: the blend of textures, the borders of biomes, and one sample more for a slope. */
 export function apronFor({ blendRadius, borderRadius }: Model, { cells }: Tiling): number {
-  return Math.min(Math.max(Math.ceil(blendRadius) + borderRadius + 2, MIN_APRON), cells - 1)
+  const reach = blendRadius + borderRadius + 2
+  return Math.min(Math.ceil(reach / APRON_STEP) * APRON_STEP, cells - APRON_STEP)
 }
 
 /** What a tile holds once it is drawn, beside its data. */
