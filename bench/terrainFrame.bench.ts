@@ -9,7 +9,7 @@ import { createStage } from './terrain/stage.ts'
 
 const SIDE = 257
 const TILE = 8
-const VIEW = { width: 960, height: 540 }
+const VIEW = { width: 640, height: 360 }
 
 /** The error that a terrain allows its own triangles. */
 const ERROR_PIXELS = 2
