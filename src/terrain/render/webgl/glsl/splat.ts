@@ -158,11 +158,12 @@ mat3x4 terrainLook(int id, out float relief) {
   vec4 sizes = texelFetch(terrainLooks, ivec2(id, 3), 0);
   relief = 1.0;
 
-  // A tile that has become too small to see gives way to the next size. Two sizes overlap for 1.4 octaves.
+  // A tile that has become too small to see gives way to the next size. Two sizes cost twice as much, so they
+  // overlap for only half an octave.
   const float STEP = ${Math.log2(FAR_RATIO)};
   float octaves = log2(terrainPixel * maps.x * sizes.w);
   float size = clamp(round(octaves / STEP), sizes.y, sizes.z);
-  float larger = smoothstep(-0.7, 0.7, octaves - size * STEP);
+  float larger = smoothstep(-0.25, 0.25, octaves - size * STEP);
   mat3x4 look = mat3x4(0.0);
   float total = 0.0;
   float turn = floor(larger);

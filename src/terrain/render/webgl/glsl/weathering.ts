@@ -15,7 +15,8 @@ vec3 terrainWeathering(float strength) {
   const mat3x2 STRATA = mat3x2(0.0021, 0.0023, 0.0, 0.041, 0.0017, -0.0013);
   vec4 regions = terrainGrain(REGIONS) - 0.5;
   vec4 patches = terrainGrain(PATCHES) - 0.5;
-  vec4 strata = terrainGrain(STRATA) - 0.5;
+  vec4 strata = vec4(0.0);
+  if (terrainCliff > 0.0) strata = terrainGrain(STRATA) - 0.5;
   float dryness = 1.3 * regions.b + 0.9 * patches.a;
   float brightness = 0.8 * regions.a + 1.1 * patches.b + terrainCliff * (2.6 * strata.r + 1.2 * strata.b);
   vec3 tint = dryness * vec3(0.8, 0.45, 0.0) + terrainCliff * strata.a * vec3(0.3, 0.0, -0.5);
