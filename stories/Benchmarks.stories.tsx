@@ -72,7 +72,7 @@ function Benchmarks(): ReactElement {
           Your renderer: <strong>{rig?.rendererName}</strong>
         </p>
         <p>
-          They take about a minute and 500 MB of memory. Keep this tab in front. All methods must give the
+          They build large scenes, and take some minutes on a software renderer. Keep this tab in front. All methods must give the
           same answers, and a shorter bar is better.
         </p>
         <button onClick={toggle}>{isRunning ? 'Stop' : 'Run the benchmarks'}</button>
