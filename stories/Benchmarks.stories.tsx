@@ -72,8 +72,8 @@ function Benchmarks(): ReactElement {
           Your renderer: <strong>{rig?.rendererName}</strong>
         </p>
         <p>
-          They build large scenes, and take some minutes on a software renderer. Keep this tab in front. All methods must give the
-          same answers, and a shorter bar is better.
+          They build large scenes, and take some minutes on a software renderer. Keep this tab in front. All
+          methods must give the same answers, and a shorter bar is better.
         </p>
         <button onClick={toggle}>{isRunning ? 'Stop' : 'Run the benchmarks'}</button>
         <div ref={mountRig} className="benchmarks-backstage" />
