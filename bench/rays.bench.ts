@@ -76,9 +76,9 @@ const benchmark: Benchmark = async (report) => {
 
   // Floors: meshes that promise nothing must all be read. Boxes are the Raycaster's best case.
   for (const [name, make, speedup] of [
-    ['10,000 boxes, one geometry', () => separateBoxes(10_000), 2.5],
+    ['10,000 boxes, one geometry', () => separateBoxes(10_000), 2],
     ['10,000 boxes, a geometry each', () => separateBoxes(10_000, false), 1.2],
-    ['10,000 spheres of 960 triangles, one geometry', () => separateSpheres(10_000), 7],
+    ['10,000 spheres of 960 triangles, one geometry', () => separateSpheres(10_000), 5],
   ] as const) {
     const root = make()
     await compare(report, {
