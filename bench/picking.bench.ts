@@ -49,8 +49,7 @@ const benchmark: Benchmark = async (report) => {
     name,
     ours,
     peer: { name: 'one plain draw into a scissor of one pixel', value },
-    // A floor. The goal is 1.2: docs/performance.md says what stands in its way.
-    goal: { cost: 1.4 },
+    goal: { cost: 1.2 },
   })
 }
 

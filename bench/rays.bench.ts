@@ -70,9 +70,8 @@ const benchmark: Benchmark = async (report) => {
     peerName: 'three-mesh-bvh (SAH, raycastFirst)',
     peer: ({ ray }) => triangles.raycastFirst(ray, FrontSide),
   }
-  // Floors. The goal for both is a cost of 1.
-  await compareFirstRays(report, { ...onKnot, rays: 200, goal: { cost: 3 } })
-  await compare(report, { ...onKnot, goal: { cost: 1.3 } })
+  await compareFirstRays(report, { ...onKnot, rays: 200, goal: { cost: 1 } })
+  await compare(report, { ...onKnot, goal: { cost: 1 } })
 
   // Floors: meshes that promise nothing must all be read. Boxes are the Raycaster's best case.
   for (const [name, make, speedup] of [

@@ -39,10 +39,9 @@ function picks(report: Report, medium: Subject, large: Subject): void {
   const [small, smallPeer] = timeInTurns([medium.pick, medium.raycast], 61, 10, 4)
   const [big, bigPeer] = timeInTurns([large.pick, large.raycast], 21, 3, 4)
   const peer = (value: number): Row['peer'] => ({ name: 'Raycaster', value })
-  // Floors. The goals are a cost of 1 and a speedup of 15, and the fixed cost of a pick stands in their way.
-  report({ name: 'pickSync, 10,000 rigid meshes', ours: small, peer: peer(smallPeer), goal: { cost: 2.2 } })
+  report({ name: 'pickSync, 10,000 rigid meshes', ours: small, peer: peer(smallPeer), goal: { cost: 1 } })
   const name = 'pickSync, 100,000 rigid meshes'
-  report({ name, ours: big, peer: peer(bigPeer), goal: { speedup: 5.5 } })
+  report({ name, ours: big, peer: peer(bigPeer), goal: { speedup: 15 } })
   const [ours, value] = timeInTurns([large.pick, medium.pick], 101)
   report({ name, ours, peer: { name: '10,000', value }, goal: { cost: 2 } })
 }
