@@ -39,10 +39,8 @@ const preview: Preview = {
     },
   },
   decorators: [
-    (Story, { viewMode, globals, title, tags }) => {
-      const renderer: RendererChoice = renderersOf({ title, tags }).includes('webgpu')
-        ? globals.renderer
-        : 'webgl'
+    (Story, { viewMode, globals, tags }) => {
+      const renderer: RendererChoice = renderersOf({ tags }).includes('webgpu') ? globals.renderer : 'webgl'
       return (
         <div key={renderer} style={{ position: 'relative', ...sizeOfStory(viewMode) }}>
           <RendererContext value={renderer}>

@@ -58,3 +58,20 @@ export async function heapBytes(): Promise<number> {
   }
   return (performance as unknown as { memory: { usedJSHeapSize: number } }).memory.usedJSHeapSize
 }
+
+/** As `timeInTurns`, for work that has to be waited for. */
+export async function awaitInTurns(
+  works: ((round: number) => Promise<unknown>)[],
+  rounds: number,
+  warmups: number,
+): Promise<number[]> {
+  const times = works.map((): number[] => [])
+  for (let round = 0; round < warmups + rounds; round++) {
+    for (const [at, work] of works.entries()) {
+      const start = performance.now()
+      await work(round)
+      if (round >= warmups) times[at].push(performance.now() - start)
+    }
+  }
+  return times.map(median)
+}

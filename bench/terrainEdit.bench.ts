@@ -1,19 +1,11 @@
-import { createTerrain, type Terrain } from 'pickable-scene/core'
+import { createTerrain } from 'pickable-scene/core'
 import { timeInTurns, type Benchmark } from './measure.ts'
+import { dabber } from './terrain/dabber.ts'
 import { hills } from './terrain/hills.ts'
 import { createStage } from './terrain/stage.ts'
 
 /** Dabs in one timed turn, since a single one is too short for the clock. */
 const DABS = 40
-
-/** A stroke's dabs, each a little further on. */
-function dabber(terrain: Terrain, radius: number): () => void {
-  let count = 0
-  return () => {
-    const along = count++ % 100
-    terrain.sculpt({ x: along - 50, z: along / 3, radius, mode: count % 2 ? 'raise' : 'lower', amount: 0.5 })
-  }
-}
 
 /** The bytes that `work` hands to the GPU. */
 function uploadedBy(gl: WebGLRenderingContext | WebGL2RenderingContext, work: () => void): number {

@@ -2,7 +2,7 @@ import { createPicker as createWebGLPicker, type Picker } from 'pickable-scene/c
 import { createPicker } from 'pickable-scene/webgpu/core'
 import { Raycaster, RenderTarget, Scene, Vector2, type Camera, type Intersection } from 'three'
 import { WebGPURenderer } from 'three/webgpu'
-import { median, time, type Benchmark } from './measure.ts'
+import { awaitInTurns, time, type Benchmark } from './measure.ts'
 import { createStage, HEIGHT, WIDTH } from './picking/boxes.ts'
 import { instancedBoxes } from './raysScenes.ts'
 
@@ -59,19 +59,6 @@ function pickIn(picker: Picker, { pixels, expected }: Case): (round: number) => 
   }
 }
 
-/** The median milliseconds of each piece of work. They take turns, so that drift falls on all alike. */
-async function timeInTurns(works: ((round: number) => Promise<unknown>)[]): Promise<number[]> {
-  const times = works.map((): number[] => [])
-  for (let round = 0; round < WARMUPS + ROUNDS; round++) {
-    for (const [at, work] of works.entries()) {
-      const start = performance.now()
-      await work(round)
-      if (round >= WARMUPS) times[at].push(performance.now() - start)
-    }
-  }
-  return times.map(median)
-}
-
 const benchmark: Benchmark = async (report) => {
   const stage = createStage()
   const [few, many] = [await createCase(1e4, stage), await createCase(1e6, stage)]
@@ -86,12 +73,16 @@ const benchmark: Benchmark = async (report) => {
     const pixel = new RenderTarget(1, 1)
     renderer.initRenderTarget(pixel)
 
-    const [empty, ours, amongMany, ofWebGL] = await timeInTurns([
-      () => renderer.readRenderTargetPixelsAsync(pixel, 0, 0, 1, 1),
-      pickIn(pickers[0], few),
-      pickIn(pickers[1], many),
-      pickIn(onWebGL, few),
-    ])
+    const [empty, ours, amongMany, ofWebGL] = await awaitInTurns(
+      [
+        () => renderer.readRenderTargetPixelsAsync(pixel, 0, 0, 1, 1),
+        pickIn(pickers[0], few),
+        pickIn(pickers[1], many),
+        pickIn(onWebGL, few),
+      ],
+      ROUNDS,
+      WARMUPS,
+    )
     const on = forceWebGL ? 'forceWebGL' : 'WebGPU'
     const name = `${on}, 10,000 instances`
     report({ name, ours, peer: { name: 'an empty readback', value: empty }, goal: { cost: 4 } })

@@ -1,13 +1,14 @@
 import { MapControls } from '@react-three/drei'
 import { invalidate } from '@react-three/fiber'
 import type { Meta, StoryObj } from '@storybook/react-vite'
-import { Highlight, Pickable, PickableScene, PickProvider, SplatTerrain } from 'pickable-scene'
+import { Highlight, Pickable, PickableScene, PickProvider } from 'pickable-scene'
 import { useDeepPick, useSelection, type Terrain } from 'pickable-scene'
 import { useEffect, useRef, useState, type ReactElement } from 'react'
 import type { Object3D, Vector3 } from 'three'
 import { Panel } from './stage/Panel.tsx'
 import { Army, type Orders, type Soldier } from './strategy/Army.tsx'
 import { Builder } from './strategy/Builder.tsx'
+import { FoggedGround } from './strategy/FoggedGround.tsx'
 import { FogOfWar } from './strategy/FogOfWar.ts'
 import { Tower } from './strategy/Tower.tsx'
 import { createValley, GROUND } from './strategy/valley.ts'
@@ -69,7 +70,7 @@ function Game({ soldiers, maxSlope }: Args): ReactElement {
           minDistance={60}
           maxDistance={700}
         />
-        <SplatTerrain ref={setTerrain} heightmap={heightmap} shader={fog.glsl} {...GROUND} />
+        <FoggedGround ref={setTerrain} heightmap={heightmap} sight={fog.map} {...GROUND} />
         <Pickable disabled>
           <mesh rotation-x={-Math.PI / 2} position-z={-40}>
             <circleGeometry args={[70]} />
@@ -119,7 +120,6 @@ function Game({ soldiers, maxSlope }: Args): ReactElement {
 /** A game's whole selection layer: thousands of units on a terrain, a lasso, orders, fog of war and a building. */
 const meta: Meta<Args> = {
   title: 'Applications/Strategy map',
-  tags: ['webgl-only'],
   args: { soldiers: 3000, maxSlope: 20 },
   argTypes: {
     soldiers: { control: { type: 'range', min: 200, max: 4000, step: 200 } },

@@ -3,7 +3,7 @@ import { Flight, type FlightProps } from './tiles/Flight.tsx'
 import { TrailMap, type TrailMapProps } from './tiles/TrailMap.tsx'
 
 /** `<TiledTerrain>` loads ground in tiles as the camera moves, from a web map's URL or from a function. */
-const meta: Meta = { title: 'Terrain/Tiles', tags: ['webgl-only'] }
+const meta: Meta = { title: 'Terrain/Tiles' }
 export default meta
 
 /** Terrarium tiles of made-up mountains, which a `fetch` option draws in the page, under trails and contours. */

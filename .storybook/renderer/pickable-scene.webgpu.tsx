@@ -2,7 +2,7 @@ import { PickableScene as SceneOnWebGPU, type PickableSceneProps } from 'pickabl
 import { use, type ReactElement } from 'react'
 import { RendererContext } from './switchable.tsx'
 
-export { Picking, SplatTerrain } from 'pickable-scene/webgpu'
+export { Picking, SplatTerrain, TiledTerrain } from 'pickable-scene/webgpu'
 
 export function PickableScene({ gl, ...props }: PickableSceneProps): ReactElement {
   const forceWebGL = use(RendererContext) === 'fallback'

@@ -1,6 +1,6 @@
 // The `shader` option: the user's own shading of the ground.
 import type { IUniform } from 'three'
-import type { float, vec3 } from 'three/tsl'
+import type { PI, positionWorld } from 'three/tsl'
 import { show } from '../units/PickError.ts'
 import { checkObject } from './check.ts'
 import { Matcher } from './sameContent.ts'
@@ -17,20 +17,24 @@ export interface TerrainShaderGLSL {
   fragment: string
 }
 
+// Older releases of three's types have no `Node<'vec3'>`.
+type Vec3Node = typeof positionWorld
+type FloatNode = typeof PI
+
 /** The blended ground at a pixel, as TSL nodes. */
 export interface TerrainSurface {
   /** In linear colour. */
-  albedo: ReturnType<typeof vec3>
-  roughness: ReturnType<typeof float>
+  albedo: Vec3Node
+  roughness: FloatNode
   /** In local space. */
-  normal: ReturnType<typeof vec3>
-  emissive: ReturnType<typeof vec3>
+  normal: Vec3Node
+  emissive: Vec3Node
   /** In local units. */
-  readonly position: ReturnType<typeof vec3>
+  readonly position: Vec3Node
   /** Degrees from level. */
-  readonly slope: ReturnType<typeof float>
+  readonly slope: FloatNode
   /** Each texture's share, by name. */
-  readonly weights: Readonly<Record<string, ReturnType<typeof float>>>
+  readonly weights: Readonly<Record<string, FloatNode>>
 }
 
 /** Shading for `WebGPURenderer`. */

@@ -1,22 +1,20 @@
 // What the entry points for WebGPURenderer export of terrain, beside shared.ts.
 import type { TerrainOptions } from './options.ts'
+import { webgpuBackend } from './render/webgpu/backend.ts'
 import type { Terrain } from './Terrain.ts'
-import { TerrainError } from './TerrainError.ts'
+import { createTerrainOn } from './TerrainObject.ts'
 import type { TiledTerrainOptions } from './tiles/options.ts'
 import type { TiledTerrain } from './tiles/TiledTerrain.ts'
+import { createTiledTerrainOn } from './tiles/TiledTerrainObject.ts'
 
-export function noTerrainOnWebGPU(): TerrainError {
-  const message =
-    "Terrain is not drawn on WebGPURenderer. Use WebGLRenderer, and import it from 'pickable-scene' or 'pickable-scene/core'."
-  return new TerrainError('invalid-option', message)
+export { webgpuBackend }
+
+/** Loads what the options name, and resolves to a terrain that is ready to add to a scene. It needs no renderer. */
+export function createTerrain(options: TerrainOptions): Promise<Terrain> {
+  return createTerrainOn(webgpuBackend, options)
 }
 
-/** Rejects: terrain needs WebGLRenderer. */
-export function createTerrain(_options: TerrainOptions): Promise<Terrain> {
-  return Promise.reject(noTerrainOnWebGPU())
-}
-
-/** Throws: terrain needs WebGLRenderer. */
-export function createTiledTerrain(_options: TiledTerrainOptions): TiledTerrain {
-  throw noTerrainOnWebGPU()
+/** Ground that is loaded in tiles, from a URL or a function, as the frames that draw it call for them. */
+export function createTiledTerrain(options: TiledTerrainOptions): TiledTerrain {
+  return createTiledTerrainOn(webgpuBackend, options)
 }

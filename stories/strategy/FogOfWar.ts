@@ -1,4 +1,3 @@
-import type { TerrainShaderGLSL } from 'pickable-scene'
 import { DataTexture, LinearFilter, RedFormat, type Vector2 } from 'three'
 import { MAP_SIZE } from './valley.ts'
 
@@ -10,18 +9,10 @@ const SIGHT = 75
 /** How much shows of ground that was seen once, from 0 to 255. */
 const REMEMBERED = 110
 
-/** What the soldiers see of the map, and a terrain shader that darkens the rest. */
+/** What the soldiers see of the map. */
 export class FogOfWar {
   /** From 0, never seen, to 1, in sight. Its first row is the northmost. */
   readonly map = new DataTexture(new Uint8Array(SIDE * SIDE), SIDE, SIDE, RedFormat)
-
-  readonly glsl: TerrainShaderGLSL = {
-    uniforms: { sight: { value: this.map }, mapSize: { value: MAP_SIZE } },
-    fragment: /* glsl */ `
-      float seen = texture(sight, position.xz / mapSize + 0.5).r;
-      vec3 dusk = vec3(0.1, 0.12, 0.18) * dot(albedo, vec3(0.33));
-      albedo = mix(dusk, albedo, seen * seen);`,
-  }
 
   constructor() {
     this.map.magFilter = this.map.minFilter = LinearFilter

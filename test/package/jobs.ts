@@ -37,13 +37,6 @@ async function isGreenAside(page: Page): Promise<boolean> {
 /** The app draws a terrain from a PNG and from a GeoTIFF, and picks through two boxes down to it. */
 export async function expectMainJob(site: string, { path = '', renderer = 'webgl' }): Promise<void> {
   const page = await openPage(site, { viewport, renderer })
-  // Terrain needs WebGLRenderer.
-  if (renderer === 'webgpu') {
-    await page.goto(site)
-    await clickUntil(page, 'upper, lower')
-    expect(await page.locator('canvas').evaluate((canvas) => canvas.getContext('webgpu') !== null)).toBe(true)
-    return
-  }
   const workers = []
   page.on('worker', (worker) => workers.push(worker))
   for (const [file, altitude] of Object.entries(ALTITUDES)) {
@@ -52,6 +45,8 @@ export async function expectMainJob(site: string, { path = '', renderer = 'webgl
     await expect.poll(() => isGreenAside(page), PATIENCE).toBe(true)
     expect(workers.splice(0), `workers for ${file}`).toHaveLength(1)
   }
+  const isOnWebGPU = await page.locator('canvas').evaluate((canvas) => canvas.getContext('webgpu') !== null)
+  expect(isOnWebGPU).toBe(renderer === 'webgpu')
   await page.close()
 }
 

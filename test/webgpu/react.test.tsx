@@ -1,14 +1,14 @@
 import { useThree } from '@react-three/fiber'
 import { render } from '@testing-library/react'
 import * as released from 'pickable-scene'
-import { createTerrain, PickableScene, SplatTerrain, TerrainError } from 'pickable-scene/webgpu'
+import { PickableScene, SplatTerrain } from 'pickable-scene/webgpu'
 import { StrictMode } from 'react'
-import { renderToString } from 'react-dom/server'
 import { positionLocal, uniform, vec3 } from 'three/tsl'
 import { MeshBasicNodeMaterial, NoToneMapping } from 'three/webgpu'
 import { describe, expect, test } from 'vitest'
 import { mouse } from '../react/mouse.ts'
 import { CAMERA, eventually, Frame, frames, names, probeOf, Quad, SIZE, Stack } from '../react/scene.tsx'
+import { grid, oneColor } from '../terrain/grounds.ts'
 import { BACKENDS, readFrame } from './backends.ts'
 
 /** Its node draws it 60 pixels to the right of its geometry. */
@@ -47,6 +47,29 @@ describe.each(BACKENDS)('on $name', ({ forceWebGL }) => {
     ])
     return { renderer, scene, camera }
   }
+
+  test('<SplatTerrain> is drawn, and the hooks pick it', async () => {
+    const deep = probeOf(() => released.useDeepPick(5))
+    const rig = await mount(
+      <>
+        <ambientLight intensity={Math.PI} />
+        <SplatTerrain
+          heightmap={grid(9, 9, () => 0)}
+          size={[400, 400]}
+          rotation-x={Math.PI / 2}
+          {...oneColor('lime')}
+        />
+        <deep.Probe />
+      </>,
+    )
+    await eventually(() => [...readFrame(rig).subarray(0, 3)].map((byte) => byte > 128)).toEqual([
+      false,
+      true,
+      false,
+    ])
+    await mouse.click(100, 100)
+    await eventually(() => deep.current.hits.map(({ terrain }) => terrain.altitude)).toEqual([0])
+  }, 60_000)
 
   test('hooks and <Highlight> of the released entry point work in a <PickableScene> of this one', async () => {
     const deep = probeOf(() => released.useDeepPick(5))
@@ -114,10 +137,4 @@ describe.each(BACKENDS)('on $name', ({ forceWebGL }) => {
       'Click corner',
     ])
   })
-})
-
-test('terrain is refused, with the cure', async () => {
-  const heightmap = { width: 2, height: 2, data: new Float32Array(4) }
-  await expect(createTerrain({ heightmap })).rejects.toThrow(TerrainError)
-  expect(() => renderToString(<SplatTerrain heightmap={heightmap} />)).toThrow(/Use WebGLRenderer/)
 })

@@ -1,13 +1,9 @@
 // The components that need a back end, bound to WebGPURenderer's.
 import type { ReactElement } from 'react'
 import { createWebGPUBackend } from '../../picking/webgpu/index.ts'
-import type { TiledTerrain as Tiled } from '../../terrain/tiles/TiledTerrain.ts'
-import { noTerrainOnWebGPU } from '../../terrain/webgpu.ts'
 import { HighlightWith, type HighlightProps } from '../components/Highlight.tsx'
 import { PickableSceneWith, type PickableSceneProps as CommonProps } from '../components/PickableScene.tsx'
 import { PickingWith, type PickingProps } from '../components/Picking.tsx'
-import type { SplatTerrainProps } from '../terrain/TerrainElement.tsx'
-import type { TiledTerrainProps } from '../terrain/TiledTerrainElement.tsx'
 import { createRenderer, isSettings, RendererSettings, shadowsFor, type RendererOptions } from './renderer.ts'
 
 export interface PickableSceneProps extends Omit<CommonProps, 'gl'> {
@@ -47,17 +43,4 @@ export function PickableScene({
 /** Tints units as they are drawn, more faintly where something covers them. It is never picked. */
 export function Highlight(props: HighlightProps): ReactElement {
   return <HighlightWith {...props} createBackend={createWebGPUBackend} />
-}
-
-/** Throws: terrain needs WebGLRenderer. */
-export function SplatTerrain(_props: SplatTerrainProps): ReactElement {
-  throw noTerrainOnWebGPU()
-}
-
-/** What the component's `ref` holds. */
-export type TiledTerrain = Tiled
-
-/** Throws: terrain needs WebGLRenderer. */
-export function TiledTerrain(_props: TiledTerrainProps): ReactElement {
-  throw noTerrainOnWebGPU()
 }

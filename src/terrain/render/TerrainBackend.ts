@@ -26,6 +26,8 @@ export interface ShadingHost {
   preparePick(device: TerrainDevice): void
   /** Throwing in mid-frame would corrupt the renderer's state, so failures go here. */
   failed(error: TerrainError): void
+  /** Asks for another frame, from outside one. */
+  changed(): void
 }
 
 /** All that changes a terrain's shader text. Rules, paint and holes never do, so they never cause a compile. */

@@ -85,6 +85,7 @@ export class TerrainMesh {
       },
       preparePick: (device) => void this.#upload(device),
       failed: (error) => listener.failed(error),
+      changed: () => listener.changed(),
     })
     mesh.material = this.#shading.material
     this.sync()

@@ -3,16 +3,9 @@ import type { RenderTarget, Texture, WebGLRenderer, WebGLRenderTarget } from 'th
 import { borrow, borrowOffscreen } from '../../../webgl/rendererState.ts'
 import { glTexture } from '../../../webgl/threeInternals.ts'
 import { lastColumn, lastRow, type GridSize, type TerrainRectangle } from '../../ground/rectangle.ts'
+import { anisotropyOn, rendererNameOf } from '../anisotropy.ts'
 import type { PassName, TerrainDevice, TextureArea } from '../TerrainBackend.ts'
 import type { Passes } from './passes.ts'
-
-/** On software renderers anisotropic filtering makes a frame several times slower, and Mesa's stalls for minutes. */
-function anisotropyFor(gl: WebGL2RenderingContext): number {
-  const masked = String(gl.getParameter(gl.RENDERER))
-  const names = masked.startsWith('WebKit') && gl.getExtension('WEBGL_debug_renderer_info')
-  const name = names ? String(gl.getParameter(names.UNMASKED_RENDERER_WEBGL)) : masked
-  return /swiftshader|llvmpipe|softpipe|basic render/i.test(name) ? 1 : 8
-}
 
 /** Returns what takes the renderer back to the frame that it is in the middle of. */
 function markFrame(renderer: WebGLRenderer): () => void {
@@ -47,7 +40,7 @@ export class WebGLDevice implements TerrainDevice {
     this.#gl = renderer.getContext() as WebGL2RenderingContext
     this.#passes = passes
     this.context = renderer.capabilities
-    this.anisotropy = anisotropyFor(this.#gl)
+    this.anisotropy = anisotropyOn(rendererNameOf(this.#gl))
   }
 
   get isLost(): boolean {

@@ -1,0 +1,149 @@
+import { MeshStandardMaterial } from 'three'
+import type { Camera, InstancedBufferGeometry, Material, Mesh, Scene } from 'three'
+import type { Node, Renderer } from 'three/webgpu'
+import type { TerrainShader, TerrainShaderTSL } from '../../shader.ts'
+import { TerrainError } from '../../TerrainError.ts'
+import { Stamp } from '../Stamp.ts'
+import type { ShaderFeatures, ShadingHost, TerrainShading } from '../TerrainBackend.ts'
+import type { Uniforms } from '../uniforms.ts'
+import { drawnTerrains, shaderFaults, type DrawnTerrain } from './drawnTerrains.ts'
+import { Passes } from './Passes.ts'
+import { compileErrorsOf, isShadowMaterial } from './threeInternals.ts'
+import { releaseInputs, showInputs } from './tsl/inputs.ts'
+import { cutOutput, groundNodes, maskNodeFor } from './tsl/material.ts'
+import { WebGPUDevice } from './WebGPUDevice.ts'
+
+type WithNodes = Material & { maskNode?: Node | null; outputNode?: Node | null }
+
+const WRONG_RENDERER =
+  "This terrain needs WebGPURenderer. For WebGLRenderer, import it from 'pickable-scene' or 'pickable-scene/core'."
+
+/** three's own material with the ground's nodes, so lights, shadows, fog and environment maps work as on any mesh. */
+export class WebGPUShading implements TerrainShading, DrawnTerrain {
+  readonly material: MeshStandardMaterial & WithNodes = Object.assign(
+    new MeshStandardMaterial({ name: 'SplatTerrain' }),
+    groundNodes,
+  )
+  textureIds: ReadonlyMap<string, number> = new Map()
+  readonly #mesh: Mesh
+  readonly #uniforms: Uniforms
+  readonly #host: ShadingHost
+  readonly #passes: Passes
+  readonly #devices = new WeakMap<Renderer, WebGPUDevice>()
+  /** For each draw that is under way, what ends it. three draws shadows in the middle of the first draw that needs them. */
+  readonly #openDraws: (() => void)[] = []
+  readonly #compiled = new Stamp()
+  readonly #refusal = new Stamp()
+  #isInShadow = false
+  #option: TerrainShaderTSL | undefined
+  /** The option, unless it has failed. */
+  #shader: TerrainShaderTSL | undefined
+
+  constructor(mesh: Mesh, uniforms: Uniforms, host: ShadingHost) {
+    this.#mesh = mesh
+    this.#uniforms = uniforms
+    this.#host = host
+    this.#passes = new Passes(uniforms)
+    drawnTerrains.set(mesh, this)
+    mesh.onBeforeRender = (renderer: object, scene, camera) => {
+      if ('isRenderer' in renderer) this.#open(renderer as Renderer, scene, camera)
+      else this.#refuse(renderer)
+    }
+    mesh.onAfterRender = () => this.#openDraws.pop()?.()
+  }
+
+  setFeatures(features: ShaderFeatures): void {
+    this.#passes.features = features
+    this.#showMask()
+  }
+
+  setShader(shader: TerrainShader | undefined, textureIds: ReadonlyMap<string, number>): void {
+    this.textureIds = textureIds
+    if (shader === this.#option) return
+    this.#shader = this.#option = shader as TerrainShaderTSL | undefined
+    this.#showMask()
+  }
+
+  beforeDraw(renderer: Renderer | null): void {
+    // A shadow is ready, with skirts of its own. A picture was, but a shadow may have been drawn since.
+    if (renderer && !this.#isInShadow) this.#host.preparePick(this.#deviceOf(renderer))
+    showInputs(this.#uniforms)
+  }
+
+  dispose(): void {
+    this.material.dispose()
+    this.#passes.dispose()
+    releaseInputs()
+  }
+
+  get #geometry(): InstancedBufferGeometry {
+    return this.#mesh.geometry as InstancedBufferGeometry
+  }
+
+  #open(renderer: Renderer, scene: Scene, camera: Camera): void {
+    const device = this.#deviceOf(renderer)
+    const override: WithNodes | null = this.material.allowOverride ? scene.overrideMaterial : null
+    const isShadow = isShadowMaterial(override)
+    const resume = this.#openDraws.length > 0 ? this.#keepPatches() : undefined
+    this.#isInShadow = isShadow
+    if (isShadow) this.#host.prepareShadow(device, camera, this.#shader !== undefined)
+    else this.#host.preparePicture(device, camera)
+    // three lends another's material the terrain's vertices, but only a shadow's its holes.
+    const giveBack = override && !isShadow ? this.#lendHoles(override) : undefined
+    this.#openDraws.push(() => {
+      this.#isInShadow = false
+      resume?.()
+      giveBack?.()
+      if (!override) this.#checkShader(renderer)
+    })
+  }
+
+  /** Returns what brings back the patches that are chosen now. */
+  #keepPatches(): () => void {
+    const patches = this.#uniforms.terrainPatches.value
+    const [kept, count] = [patches.slice(), this.#geometry.instanceCount]
+    return () => {
+      patches.set(kept)
+      this.#geometry.instanceCount = count
+    }
+  }
+
+  #lendHoles(material: WithNodes): () => void {
+    const own = material.outputNode ?? null
+    material.outputNode = cutOutput(own ?? undefined, (this.#shader && this.material.maskNode) ?? undefined)
+    return () => void (material.outputNode = own)
+  }
+
+  #refuse(renderer: object): void {
+    this.#geometry.instanceCount = 0
+    if (this.#refusal.renew(renderer)) this.#host.failed(new TerrainError('invalid-option', WRONG_RENDERER))
+  }
+
+  #showMask(): void {
+    const { features } = this.#passes
+    const mask = features ? maskNodeFor(features, this.#shader) : null
+    if (mask === this.material.maskNode) return
+    this.material.maskNode = mask
+    this.material.needsUpdate = true
+  }
+
+  /** A mistake in the user's shader is reported once, and the ground is drawn without it. */
+  #checkShader(renderer: Renderer): void {
+    const shader = this.#shader
+    if (!shader || !this.#compiled.renew(this.material.maskNode, renderer)) return
+    void compileErrorsOf(renderer, this.#mesh, this.material).then((errors) => {
+      const fault = shaderFaults.get(shader) ?? errors
+      if (!fault || shader !== this.#shader) return
+      this.#shader = undefined
+      this.#showMask()
+      this.#host.failed(new TerrainError('shader-failed', `shader does not compile:\n${fault}`))
+      this.#host.changed()
+    })
+  }
+
+  #deviceOf(renderer: Renderer): WebGPUDevice {
+    const device = this.#devices.get(renderer) ?? new WebGPUDevice(renderer, this.#passes)
+    this.#devices.set(renderer, device)
+    return device
+  }
+}

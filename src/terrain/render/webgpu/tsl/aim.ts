@@ -1,0 +1,45 @@
+import { dot, int, max, smoothstep, vec2, vec3 } from 'three/tsl'
+import { inputs, type Float, type Vec2, type Vec3, type Vec4 } from './inputs.ts'
+
+/** Where textures are sampled, and how that changes from pixel to pixel. */
+export interface Aim {
+  place: Vec3
+  dx: Vec3
+  dy: Vec3
+  /** The share of the projection along each axis. */
+  planes: Vec3
+  /** From 0 on gentle ground to 1 on a cliff. */
+  cliff: Float
+  /** The width of a pixel there, across the line of sight. */
+  pixel: Float
+}
+
+export const sumOf = (parts: Vec3): Float => parts.x.add(parts.y).add(parts.z)
+
+/** Level ground and most slopes use the projection from above alone. */
+export function aimAt(place: Vec3, dx: Vec3, dy: Vec3, normal: Vec3, pixel: Float): Aim {
+  const { terrainTextureOrigin: origin } = inputs
+  const planes = normal.mul(normal).toVar()
+  planes.mulAssign(planes)
+  planes.mulAssign(planes)
+  planes.assign(max(planes.div(sumOf(planes)).sub(0.17), 0))
+  planes.divAssign(sumOf(planes))
+  return {
+    place: place.add(vec3(origin.x, 0, origin.y)).toVar(),
+    dx: dx.toVar(),
+    dy: dy.toVar(),
+    planes,
+    cliff: smoothstep(0.62, 0.86, normal.y).oneMinus().toVar(),
+    pixel: pixel.toVar(),
+  }
+}
+
+/** The columns of a matrix that takes x, y and z to u and v. */
+export type Projection = [number, number, number, number, number, number]
+
+/** Samples the grain, which is layer 0. */
+export function grainAt({ place, dx, dy }: Aim, m: Projection, perUnit: Float): Vec4 {
+  const project = (v: Vec3): Vec2 =>
+    vec2(dot(v, vec3(m[0], m[2], m[4])), dot(v, vec3(m[1], m[3], m[5]))).mul(perUnit)
+  return inputs.terrainAlbedos.sample(project(place)).depth(int(0)).grad(project(dx), project(dy)).toVar()
+}

@@ -1,0 +1,115 @@
+// The nodes that turn three's standard material into the ground's. Its own colour and maps multiply the ground's.
+import type { MeshStandardMaterial } from 'three'
+import {
+  context,
+  Fn,
+  materialAO,
+  materialColor,
+  materialEmissive,
+  materialNormal,
+  materialRoughness,
+} from 'three/tsl'
+import { negateOnBackSide, normalize, normalLocal, positionLocal, property } from 'three/tsl'
+import { Discard, output, transformNormalToView, vec2, vec3, vec4 } from 'three/tsl'
+import type { Node, NodeBuilder } from 'three/webgpu'
+import type { TerrainShaderTSL } from '../../../shader.ts'
+import type { ShaderFeatures } from '../../TerrainBackend.ts'
+import { isShadowMaterial } from '../threeInternals.ts'
+import { isGroundAt, normalAt, positionOf } from './grid.ts'
+import { followDrawnTerrain, inputs, type Bool, type Vec3, type Vec4 } from './inputs.ts'
+import { skirtDrop, vertexTexel } from './patch.ts'
+import { surfaceAt } from './surface.ts'
+
+/** What the mask, which runs first, leaves for the material's other nodes. */
+const ground = {
+  albedo: property('vec3'),
+  normal: property('vec3'),
+  emissive: property('vec3'),
+  finish: property('vec2'),
+}
+
+/** Shadows, picks and highlights read no colour and no normal. */
+const isShaded = ({ material, context }: NodeBuilder): boolean =>
+  !isShadowMaterial(material) && !(context as { pickPass?: boolean }).pickPass
+
+const groundUv = positionLocal.xz.div(inputs.terrainCell.mul(inputs.terrainLast)).mul(vec2(1, -1)).add(0.5)
+
+/** Has the material's maps stretched across the whole ground. */
+const mapped = <Type>(node: Node<Type>): Node<Type> => context(node, { getUV: () => groundUv })
+
+const positionNode = Fn((builder) => {
+  followDrawnTerrain()
+  const texel = vertexTexel()
+  if (isShaded(builder)) normalLocal.assign(normalAt(texel))
+  return positionOf(texel).sub(vec3(0, skirtDrop(texel), 0))
+})()
+
+const colorNode = Fn((builder) => {
+  const own = vec4(mapped(materialColor) as Node as Vec4)
+  return isShaded(builder) ? own.mul(vec4(ground.albedo, 1)) : own
+})()
+
+const normalNode = Fn(({ material }) => {
+  const { flatShading, normalMap, bumpMap } = material as MeshStandardMaterial
+  if (flatShading || normalMap || bumpMap) return mapped(materialNormal) as Node as Vec3
+  return negateOnBackSide(normalize(transformNormalToView(ground.normal)))
+})()
+
+/** They are the same for every terrain. */
+export const groundNodes = {
+  positionNode,
+  colorNode,
+  normalNode,
+  roughnessNode: mapped(materialRoughness).mul(ground.finish.x),
+  aoNode: mapped(materialAO).mul(ground.finish.y),
+  emissiveNode: mapped(materialEmissive).add(ground.emissive),
+}
+
+function createMask(features: ShaderFeatures, shader: TerrainShaderTSL | undefined): Node {
+  return Fn((builder) => {
+    // A user's shader may discard, so shadows and picks run it too.
+    if (!shader && !isShaded(builder)) return isGroundAt(positionLocal)
+    const { albedo, normal, emissive, finish } = surfaceAt(positionLocal, features, shader)
+    ground.albedo.assign(albedo)
+    ground.normal.assign(normal)
+    ground.emissive.assign(emissive)
+    ground.finish.assign(finish)
+    return isGroundAt(positionLocal)
+  })()
+}
+
+/** By the user's shader, or by `groundNodes` for none, and then by features. three shares what it builds by node. */
+const masks = new WeakMap<object, Map<string, Node>>()
+
+/**
+ * Works out the surface, and says whether there is ground. In that order, since on WebGL a discard leaves the
+ * derivatives of the pixels beside it undefined.
+ */
+export function maskNodeFor(features: ShaderFeatures, shader: TerrainShaderTSL | undefined): Node {
+  const byFeatures = masks.get(shader ?? groundNodes) ?? new Map<string, Node>()
+  masks.set(shader ?? groundNodes, byFeatures)
+  const key = JSON.stringify(features)
+  const mask = byFeatures.get(key) ?? createMask(features, shader)
+  byFeatures.set(key, mask)
+  return mask
+}
+
+const holesMask = Fn(() => isGroundAt(positionLocal))()
+
+/** By the mask, and then by the output that it cuts. */
+const cutOutputs = new WeakMap<Node, WeakMap<Node, Node>>()
+
+/** The `outputNode` of another's material, with the ground's holes. Not every material reads a `maskNode`. */
+export function cutOutput(own: Node = output, mask: Node = holesMask): Node {
+  const byOutput = cutOutputs.get(mask) ?? new WeakMap<Node, Node>()
+  cutOutputs.set(mask, byOutput)
+  const cut =
+    byOutput.get(own) ??
+    Fn(() => {
+      const color = vec4(own as Vec4).toVar()
+      Discard((mask as Bool).not())
+      return color
+    })()
+  byOutput.set(own, cut)
+  return cut
+}
