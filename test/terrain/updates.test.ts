@@ -26,7 +26,7 @@ async function serve() {
     )
   })
   await new Promise((listening) => server.listen(0, '127.0.0.1', listening))
-  onTestFinished(() => void server.close().closeAllConnections())
+  onTestFinished(() => server.close().closeAllConnections())
   const url = (path) => `http://127.0.0.1:${server.address().port}/${path}`
   return { url, seen, open: () => [...held].map((request) => request.url) }
 }
