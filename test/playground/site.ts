@@ -41,7 +41,8 @@ export async function openStory(site: string, id: string, options: PageOptions =
   })
   await page.goto(`${site}iframe.html?id=${id}&globals=renderer:${options.renderer ?? 'webgl'}`)
   await page.waitForFunction(`window.__STORYBOOK_PREVIEW__?.currentRender?.phase === 'finished'`)
-  await page.waitForFunction('window.hasDrawn')
+  // The benchmarks draw nothing until they are started.
+  if (!id.startsWith('performance-benchmarks')) await page.waitForFunction('window.hasDrawn')
   await frames(page)
   return page
 }
