@@ -186,6 +186,8 @@ test('a lost context rejects the picks under way, and picks work again once it i
     range(3).map(() => 'context-lost'),
   )
   expect(() => rig.labels()).toThrow(/context is lost/)
+  // The browser refuses a restore asked for within the event that tells of the loss.
+  await new Promise((resume) => setTimeout(resume))
   loss.restoreContext()
   await once(canvas, 'webglcontextrestored')
   rig.render()
