@@ -182,7 +182,7 @@ test('bad options, a fake picker and an abort each get their PickError', async (
     await expect(snap(picker, { ...at, [name as string]: value })).rejects.toThrow(
       new RegExp(`^${name as string}\\S* must be`),
     )
-  await expect(snap({ pick: picker.pick } as typeof picker, at)).rejects.toMatchObject({
+  await expect(snap({ pick: (request) => picker.pick(request) } as typeof picker, at)).rejects.toMatchObject({
     code: 'invalid-option',
     message: expect.stringContaining('snap needs a picker from createPicker'),
   })
