@@ -102,7 +102,7 @@ function Benchmarks(): ReactElement {
  */
 const meta: Meta = {
   title: 'Performance/Benchmarks',
-  tags: ['webgl-only'],
+  tags: ['webgl-only', 'draws-later'],
   render: () => <Benchmarks />,
 }
 export default meta

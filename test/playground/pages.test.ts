@@ -21,8 +21,8 @@ test('the playground opens on its first story', async () => {
 describe.each(['webgl', 'webgpu'] as const)('on %s', (renderer) => {
   const stories = entries.filter((entry) => entry.type === 'story' && renderersOf(entry).includes(renderer))
 
-  test.each(stories.map(({ id }) => id))('%s opens with no error', async (id) => {
-    const page = await openStory(site, id, { ...SMALL, renderer })
+  test.each(stories)('$id opens with no error', async ({ id, tags }) => {
+    const page = await openStory(site, id, { ...SMALL, renderer, drawsAtOnce: !tags.includes('draws-later') })
     expect(await page.locator('body.sb-show-errordisplay').count()).toBe(0)
     const isOnWebGPU = await page
       .locator('canvas[data-engine]')

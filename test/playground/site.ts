@@ -24,7 +24,11 @@ export async function frames(page: Page, count = 3): Promise<void> {
 }
 
 /** A story by itself, once it has played and drawn. In the page, `findObjects(test)` searches every three.js scene. */
-export async function openStory(site: string, id: string, options: PageOptions = DESKTOP): Promise<Page> {
+export async function openStory(
+  site: string,
+  id: string,
+  { drawsAtOnce = true, ...options }: PageOptions & { drawsAtOnce?: boolean } = DESKTOP,
+): Promise<Page> {
   const page = await openPage(site, options)
   await page.addInitScript(() => {
     const scenes = []
@@ -41,8 +45,7 @@ export async function openStory(site: string, id: string, options: PageOptions =
   })
   await page.goto(`${site}iframe.html?id=${id}&globals=renderer:${options.renderer ?? 'webgl'}`)
   await page.waitForFunction(`window.__STORYBOOK_PREVIEW__?.currentRender?.phase === 'finished'`)
-  // The benchmarks draw nothing until they are started.
-  if (!id.startsWith('performance-benchmarks')) await page.waitForFunction('window.hasDrawn')
+  if (drawsAtOnce) await page.waitForFunction('window.hasDrawn')
   await frames(page)
   return page
 }
