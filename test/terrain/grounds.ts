@@ -69,3 +69,17 @@ export async function expectRefusal(work, code, message) {
     message: expect.stringMatching(message),
   })
 }
+
+/** Options under which a splat map is hard to bake exactly. */
+export function splatCase(seed) {
+  const heightmap = randomHills(seed, 33 + seed, 61 - seed, { holes: seed < 10 ? 0 : 0.1, rough: 0.2 })
+  // Whole heights on whole cells land exactly on bounds.
+  if (seed % 2) heightmap.data = heightmap.data.map(Math.round)
+  return {
+    heightmap,
+    size: seed % 2 ? undefined : [37.3, 91.7],
+    noise: seed % 4 < 2 ? undefined : { seed: seed - 9, altitude: 3, slope: 10, scale: seed },
+    blendRadius: 0,
+    ...randomRules(seed, -8, 8, seed % 3 ? 12 : 255),
+  }
+}

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { grid, randomHills, randomRules } from '../grounds.ts'
+import { grid, splatCase } from '../grounds.ts'
 import { addTerrain, compareSplatMap, createTopView } from './terrainRig.ts'
 
 test('the splat map equals sample() at every texel, seeds 0 to 15', async () => {
@@ -7,16 +7,9 @@ test('the splat map equals sample() at every texel, seeds 0 to 15', async () => 
   const terrain = await addTerrain(rig, { heightmap: grid(2, 2, () => 0) })
   let textures = 0
   for (let seed = 0; seed < 16; seed++) {
-    const heightmap = randomHills(seed, 33 + seed, 61 - seed, { holes: seed < 10 ? 0 : 0.1, rough: 0.2 })
-    // Whole heights on whole cells land exactly on bounds.
-    if (seed % 2) heightmap.data = heightmap.data.map(Math.round)
-    await terrain.update({
-      heightmap,
-      size: seed % 2 ? undefined : [37.3, 91.7],
-      noise: seed % 4 < 2 ? undefined : { seed: seed - 9, altitude: 3, slope: 10, scale: seed },
-      blendRadius: 0,
-      ...randomRules(seed, -8, 8, seed % 3 ? 12 : 255),
-    })
+    const options = splatCase(seed)
+    const { heightmap } = options
+    await terrain.update(options)
     const result = compareSplatMap(rig, terrain, heightmap)
     const compared = heightmap.data.filter(Number.isFinite).length
     expect({ seed, ...result }).toMatchObject({ seed, compared, differing: 0 })

@@ -5,7 +5,7 @@ import { drawnTerrains } from '../../../src/terrain/render/webgpu/drawnTerrains.
 import { inPage, pageOf } from '../../../src/terrain/render/webgpu/tsl/grid.ts'
 import { inputs, layerTexelAt } from '../../../src/terrain/render/webgpu/tsl/inputs.ts'
 import { passNode } from '../../../src/terrain/render/webgpu/tsl/pass.ts'
-import { grid, randomHills, randomRules } from '../../terrain/grounds.ts'
+import { grid, splatCase } from '../../terrain/grounds.ts'
 import { BACKENDS } from '../backends.ts'
 import { shareRenderers } from './rig.ts'
 
@@ -60,16 +60,9 @@ test.each(BACKENDS)(
     expect(await compareSplatMap(rig, terrain, ramp)).toEqual({ compared: 2500, differing: 0, textures: 1 })
     let textures = 0
     for (let seed = 0; seed < 16; seed++) {
-      const heightmap = randomHills(seed, 33 + seed, 61 - seed, { holes: seed < 10 ? 0 : 0.1, rough: 0.2 })
-      // Whole heights on whole cells land exactly on bounds.
-      if (seed % 2) heightmap.data = heightmap.data.map(Math.round)
-      await terrain.update({
-        heightmap,
-        size: seed % 2 ? undefined : [37.3, 91.7],
-        noise: seed % 4 < 2 ? undefined : { seed: seed - 9, altitude: 3, slope: 10, scale: seed },
-        blendRadius: 0,
-        ...randomRules(seed, -8, 8, seed % 3 ? 12 : 255),
-      })
+      const options = splatCase(seed)
+      const { heightmap } = options
+      await terrain.update(options)
       if (seed % 5 === 4) {
         rig.render()
         terrain.paint({ x: 2, z: 3, radius: 5, texture: 't1' })
