@@ -1,9 +1,12 @@
-// What the render targets of both GPU back ends have in common.
+// What the render targets and buffers of both GPU back ends have in common.
 import { MathUtils, NearestFilter, RGBAIntegerFormat, UnsignedIntType } from 'three'
 import type { RenderTarget, RenderTargetOptions } from 'three'
 
 /** The most texels in a ledger: 64 MB. */
 export const LARGEST_LEDGER = 2 ** 22
+
+/** Scratch buffers beyond this many bytes are freed, and not kept for the next pick. */
+export const MOST_KEPT_BYTES = 1 << 22
 
 /** Tone mapping, colour spaces and blending cannot touch integer texels. */
 export const WORDS: RenderTargetOptions = {

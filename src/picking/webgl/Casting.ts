@@ -4,6 +4,7 @@ import type { Draw } from '../candidates/Draw.ts'
 import { Dependents } from '../gpu/Dependents.ts'
 import type { Purpose } from '../gpu/drawState.ts'
 import { mixesFeatures } from '../gpu/slotRule.ts'
+import { MOST_KEPT_BYTES } from '../gpu/targets.ts'
 import type { Variant } from './glsl/patch.ts'
 import type { MergedRange } from './Merger.ts'
 import { PickMaterial } from './PickMaterial.ts'
@@ -13,9 +14,6 @@ import type { Loan, Scratch, StandIn } from './StandIn.ts'
 import type { StockShaders } from './stockShaders.ts'
 import { SubsetBuffers, type Subset } from './SubsetBuffers.ts'
 import { aliasesOf, variantOf } from './variantOf.ts'
-
-/** Scratch buffers beyond this many bytes are freed after use. */
-const MOST_KEPT_BYTES = 1 << 22
 
 /** three uploads the buffers of an object whose material is hidden, and does not draw it. */
 function uploadOnly(): object {

@@ -5,6 +5,7 @@ import { partOf } from '../../units/part.ts'
 import { messageOf } from '../../units/PickError.ts'
 import { emptyRenderList, renderListOf } from '../../webgl/threeInternals.ts'
 import { ignoresDepth, type Draw } from '../candidates/Draw.ts'
+import { depthExponents } from '../gpu/depthExponents.ts'
 import { stateFor, turnsOf, type Purpose, type Turn } from '../gpu/drawState.ts'
 import { slotRule } from '../gpu/slotRule.ts'
 import type { Undrawn } from '../PickBackend.ts'
@@ -36,9 +37,6 @@ export interface DrawReport {
   clearedDepth: Set<Draw>
 }
 
-/** The depths, as powers of two, that the depth test tells apart even where the camera's range is less. */
-const LEAST_DEPTH_RANGE = [-16, 32]
-
 /** Draws a pick's stand-ins from within the render of a private scene, which has lights only where a shader needs them. */
 export class Stage {
   readonly uniforms: PickUniforms
@@ -63,12 +61,7 @@ export class Stage {
   /** Draws into the bound target. Call it with the renderer borrowed. */
   render(standIns: StandIn[], eye: Eye, settings: PassSettings): DrawReport {
     const { renderer, scene, uniforms } = this
-    const [near, far] = eye.depthRange.map(Math.log2)
-    const low = Math.min(LEAST_DEPTH_RANGE[0], Number.isFinite(near) ? near : 0)
-    uniforms.pickDepthRange.value.set(
-      low,
-      Math.max(LEAST_DEPTH_RANGE[1], Number.isFinite(far) ? far : 0) - low,
-    )
+    uniforms.pickDepthRange.value.set(...depthExponents(...eye.depthRange))
     uniforms.pickUnproject.value = eye.unprojection
     uniforms.pickReversed.value = renderer.state.buffers.depth.getReversed()
     uniforms.pickPass.value = settings.pass

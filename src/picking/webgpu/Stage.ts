@@ -14,16 +14,18 @@ import { overlay } from '../../scene/overlay.ts'
 import { withFields } from '../../scene/withFields.ts'
 import { partOf } from '../../units/part.ts'
 import { messageOf } from '../../units/PickError.ts'
+import { glOf, isCompatibilityMode } from '../../webgpu/threeInternals.ts'
 import { ignoresDepth, type Draw } from '../candidates/Draw.ts'
 import { stateFor, turnsOf, type Purpose, type Turn } from '../gpu/drawState.ts'
 import { ProvokingVertex } from '../gpu/ProvokingVertex.ts'
 import { mixesFeatures, slotRule } from '../gpu/slotRule.ts'
+import { MOST_KEPT_BYTES } from '../gpu/targets.ts'
 import { ALWAYS, coveringOpacity, leastStrength, NEVER } from '../samples/drawRules.ts'
 import type { IdRange } from '../samples/Numbering.ts'
 import type { View } from '../view/View.ts'
 import { callHook, type Cleared } from './renderHooks.ts'
 import { Subset, WordList } from './Subsets.ts'
-import { drawReady, failsInPicture, getReady, glOf, isCompatibilityMode } from './threeInternals.ts'
+import { drawReady, failsInPicture, getReady } from './threeInternals.ts'
 import { renderObjectFor, withBuilders, type Readiness, type RenderObject } from './threeInternals.ts'
 import { patchBuilder } from './tsl/patchBuilder.ts'
 import { PickUniforms } from './tsl/PickUniforms.ts'
@@ -81,8 +83,6 @@ interface Call extends PlannedDraw {
 }
 
 const ALL_ORDINALS = 2 ** 32 - 1
-/** Scratch buffers beyond this many bytes are freed before the next plan. */
-const MOST_KEPT_BYTES = 1 << 22
 
 /** Counts down, away from the ids of real nodes. */
 let lastContextId = 0

@@ -1,13 +1,11 @@
 // Sets the uniforms that tie a pass's target to a window of the picture.
 import { Vector2, WebGLCoordinateSystem, type RenderTarget } from 'three'
 import type { WebGPURenderer } from 'three/webgpu'
+import { glOf } from '../../webgpu/threeInternals.ts'
+import { depthExponents } from '../gpu/depthExponents.ts'
 import type { PixelRect } from '../view/PixelRect.ts'
 import type { View } from '../view/View.ts'
-import { glOf } from './threeInternals.ts'
 import type { PickUniforms } from './tsl/PickUniforms.ts'
-
-/** The depths, as powers of two, that the depth test tells apart even where the camera's range is less. */
-const LEAST_DEPTH_RANGE = [-16, 32]
 
 type Ends = [atNear: number, atFar: number]
 
@@ -33,10 +31,7 @@ function aimDepth(uniforms: PickUniforms, renderer: WebGPURenderer, view: View):
 
   const [near, far] = view.depthRange
   uniforms.depthRange.value.set(near, far)
-  const exponent = (depth: number): number => (Number.isFinite(Math.log2(depth)) ? Math.log2(depth) : 0)
-  const low = Math.min(LEAST_DEPTH_RANGE[0], exponent(near))
-  const high = Math.max(LEAST_DEPTH_RANGE[1], exponent(far))
-  if (view.isPerspective) uniforms.keyRange.value.set(low, high - low)
+  if (view.isPerspective) uniforms.keyRange.value.set(...depthExponents(near, far))
   else uniforms.keyRange.value.set(near, far - near)
 }
 

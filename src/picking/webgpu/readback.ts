@@ -1,7 +1,8 @@
 import { UnsignedByteType, type RenderTarget } from 'three'
 import type { WebGPURenderer } from 'three/webgpu'
 import { PickError } from '../../units/PickError.ts'
-import { deviceOf, glOf, gpuTextureOf, withFence } from './threeInternals.ts'
+import { glOf } from '../../webgpu/threeInternals.ts'
+import { deviceOf, gpuTextureOf, withFence } from './threeInternals.ts'
 
 /** `GPUBufferUsage.MAP_READ | COPY_DST`, and `GPUMapMode.READ`. */
 const READABLE_BUFFER = 0x1 | 0x8

@@ -5,8 +5,8 @@ import type { WebGPURenderer } from 'three/webgpu'
 import { ownHook, type RenderHook } from '../../scene/drawn.ts'
 import { withFields } from '../../scene/withFields.ts'
 import { partOf } from '../../units/part.ts'
+import { glOf } from '../../webgpu/threeInternals.ts'
 import type { Draw } from '../candidates/Draw.ts'
-import { glOf } from './threeInternals.ts'
 
 /** The buffers that a hook asked to clear. */
 export interface Cleared {

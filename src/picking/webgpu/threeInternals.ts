@@ -16,6 +16,7 @@ import type { Drawn } from '../../scene/drawn.ts'
 import { withFields } from '../../scene/withFields.ts'
 import { memberRange } from '../../spatial/threeInternals.ts'
 import type { Attribute } from '../../spatial/Vertices.ts'
+import { glOf } from '../../webgpu/threeInternals.ts'
 
 export type VertexBuffer = BufferAttribute | InterleavedBuffer
 
@@ -69,7 +70,6 @@ interface Updater {
 }
 
 interface Internals {
-  _isDeviceLost: boolean
   _opaqueSort: unknown
   _transparentSort: unknown
   _currentRenderContext: RenderContext
@@ -90,7 +90,6 @@ interface Internals {
   backend: {
     gl?: WebGL2RenderingContext | null
     device?: GPUDevice | null
-    compatibilityMode?: boolean
     utils: { _clientWaitAsync?: () => Promise<void> }
     get(resource: object): { texture?: GPUTexture; error?: boolean; programGPU?: WebGLProgram }
     draw(renderObject: RenderObject, info: object): void
@@ -99,19 +98,8 @@ interface Internals {
 
 const inside = (renderer: WebGPURenderer): Internals => renderer as unknown as Internals
 
-/** The context of a renderer that has fallen back to WebGL 2. */
-export const glOf = (renderer: WebGPURenderer): WebGL2RenderingContext | undefined =>
-  inside(renderer).backend.gl ?? undefined
-
 export const deviceOf = (renderer: WebGPURenderer): GPUDevice | undefined =>
   inside(renderer).backend.device ?? undefined
-
-/** Whether WebGPU runs on OpenGL ES or Direct3D 11 here, with fewer features. */
-export const isCompatibilityMode = (renderer: WebGPURenderer): boolean =>
-  inside(renderer).backend.compatibilityMode === true
-
-/** It stays so after a lost WebGL context is restored. */
-export const hasStoppedDrawing = (renderer: WebGPURenderer): boolean => inside(renderer)._isDeviceLost
 
 export const nodeClockOf = (renderer: WebGPURenderer): NodeClock => inside(renderer)._nodes.nodeFrame
 

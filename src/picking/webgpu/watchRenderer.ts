@@ -1,7 +1,8 @@
 // What only a renderer's own frames and events show: where a scene was drawn, at what time, and whether it still can be.
 import type { Camera, Object3D, RenderTarget, Scene } from 'three'
 import type { WebGPURenderer } from 'three/webgpu'
-import { canvasBufferOf, deviceOf, glOf, hasStoppedDrawing } from './threeInternals.ts'
+import { glOf, hasStoppedDrawing } from '../../webgpu/threeInternals.ts'
+import { canvasBufferOf, deviceOf } from './threeInternals.ts'
 import { nodeClockOf, onEachRender, type NodeClock } from './threeInternals.ts'
 
 /** Null stands for the canvas. It is held weakly, so that the app can free it. */

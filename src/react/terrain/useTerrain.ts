@@ -1,4 +1,4 @@
-import { useStore, useThree, type RootStore } from '@react-three/fiber'
+import { useStore, type RootStore } from '@react-three/fiber'
 import { useEffect, useLayoutEffect, useState } from 'react'
 import type { TerrainChange } from '../../terrain/edit/Edit.ts'
 import { checkOptions, type TerrainOptions } from '../../terrain/options.ts'
@@ -10,34 +10,27 @@ import { TerrainState } from '../../terrain/TerrainState.ts'
 import { useLatest } from '../state/useLatest.ts'
 import { FirstLoad } from './firstLoads.ts'
 import { PropUpdates } from './PropUpdates.ts'
+import { useRedraw } from './useRedraw.ts'
 
 interface TerrainListeners {
   onEdit?: (change: TerrainChange) => void
   onError?: (error: unknown) => void
 }
 
-/** Draws a frame when the terrain changes or its context comes back, and passes on its events. */
+/** Passes on the terrain's events. */
 function useTerrainEvents(terrain: Terrain, listeners: TerrainListeners): void {
-  const invalidate = useThree((state) => state.invalidate)
-  const canvas = useThree((state) => state.gl.domElement)
   const latest = useLatest(listeners)
   useLayoutEffect(() => {
-    const redraw = (): void => invalidate()
     const onEdit = ({ layer, column, row, width, height }: TerrainChange): void =>
       latest.current.onEdit?.({ layer, column, row, width, height })
     const onError = ({ error }: TerrainEventMap['error']): void => latest.current.onError?.(error)
-    terrain.addEventListener('change', redraw)
     terrain.addEventListener('edit', onEdit)
     terrain.addEventListener('error', onError)
-    canvas.addEventListener('webglcontextrestored', redraw)
-    redraw()
     return () => {
-      terrain.removeEventListener('change', redraw)
       terrain.removeEventListener('edit', onEdit)
       terrain.removeEventListener('error', onError)
-      canvas.removeEventListener('webglcontextrestored', redraw)
     }
-  }, [terrain, invalidate, canvas, latest])
+  }, [terrain, latest])
 }
 
 interface Created {
@@ -69,6 +62,7 @@ export function useTerrain(
   const [{ terrain, updates, load }] = useState(() => create(backend, options, store))
   const ready = updates.read(options)
   const [failure, setFailure] = useState<{ error: unknown }>()
+  useRedraw(terrain)
   useTerrainEvents(terrain, listeners)
 
   // It opens before any layout effect of a parent, which may edit it.

@@ -1,4 +1,3 @@
-import { useThree } from '@react-three/fiber'
 import { useEffect, useLayoutEffect, useRef, useState, type RefObject } from 'react'
 import type { TerrainBackend } from '../../terrain/render/TerrainBackend.ts'
 import { sameContent, snapshot } from '../../terrain/sameContent.ts'
@@ -8,6 +7,7 @@ import { lookNames, type TerrainLook, type TiledTerrainOptions } from '../../ter
 import type { TerrainTile, TiledTerrain, TiledTerrainEventMap } from '../../terrain/tiles/TiledTerrain.ts'
 import { TiledTerrainObject } from '../../terrain/tiles/TiledTerrainObject.ts'
 import { useLatest } from '../state/useLatest.ts'
+import { useRedraw } from './useRedraw.ts'
 
 export interface TileListeners {
   /** Gets each tile that becomes part of the drawn ground. Default: none. */
@@ -40,31 +40,23 @@ function contentsOf(options: TiledTerrainOptions): Record<keyof TerrainLook, unk
   >
 }
 
-/** Draws a frame when the terrain changes, and passes on its events. */
+/** Passes on the terrain's events. */
 function useTileEvents(terrain: TiledTerrain, listeners: TileListeners): void {
-  const invalidate = useThree((state) => state.invalidate)
-  const canvas = useThree((state) => state.gl.domElement)
   const latest = useLatest(listeners)
   useEffect(() => {
-    const redraw = (): void => invalidate()
     const onLoad = ({ tile }: TiledTerrainEventMap['tileload']): void => latest.current.onTileLoad?.(tile)
     const onUnload = ({ tile }: TiledTerrainEventMap['tileunload']): void =>
       latest.current.onTileUnload?.(tile)
     const onError = ({ error }: TiledTerrainEventMap['error']): void => latest.current.onError?.(error)
-    terrain.addEventListener('change', redraw)
     terrain.addEventListener('tileload', onLoad)
     terrain.addEventListener('tileunload', onUnload)
     terrain.addEventListener('error', onError)
-    canvas.addEventListener('webglcontextrestored', redraw)
-    redraw()
     return () => {
-      terrain.removeEventListener('change', redraw)
       terrain.removeEventListener('tileload', onLoad)
       terrain.removeEventListener('tileunload', onUnload)
       terrain.removeEventListener('error', onError)
-      canvas.removeEventListener('webglcontextrestored', redraw)
     }
-  }, [terrain, invalidate, canvas, latest])
+  }, [terrain, latest])
 }
 
 /** One tiled terrain for the life of the component, whose look is kept in step with `options`. */
@@ -86,6 +78,7 @@ export function useTiledTerrain(
     TiledTerrainObject.open(terrain)
     return () => terrain.dispose()
   }, [terrain])
+  useRedraw(terrain)
   useTileEvents(terrain, listeners)
 
   useEffect(() => {

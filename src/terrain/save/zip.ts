@@ -1,6 +1,7 @@
 // Zip archives through fflate, with the checksums that it writes and does not read.
-import { unzipSync, Zip, ZipDeflate, ZipPassThrough } from 'fflate'
+import { unzipSync, Zip, ZipDeflate } from 'fflate'
 import type { Steps } from '../../tasks/steps.ts'
+import { crc32 } from '../crc32.ts'
 import { viewOf, type Bytes } from '../heightmap/input/ByteSource.ts'
 
 /** How much is compressed between two pauses. */
@@ -34,12 +35,6 @@ export interface ZipEntry {
   read(): Bytes
 }
 
-function checksumOf(bytes: Uint8Array): number {
-  const counter = Object.assign(new ZipPassThrough(''), { ondata() {} })
-  counter.push(bytes, true)
-  return counter.crc
-}
-
 /** The CRC-32 of each file, in the order of the central directory (PKWARE's APPNOTE, 4.3.12 and 4.3.16). */
 function storedChecksums(archive: Uint8Array, count: number): number[] {
   const view = viewOf(archive)
@@ -70,8 +65,7 @@ export function listZip(archive: Uint8Array): ZipEntry[] {
     read() {
       let met = 0
       const bytes = unzipSync(archive, { filter: () => met++ === place })[name]
-      if (bytes.length !== size || checksumOf(bytes) !== checksums[place])
-        throw new Error(`${name} is damaged`)
+      if (bytes.length !== size || crc32(bytes) !== checksums[place]) throw new Error(`${name} is damaged`)
       return bytes as Bytes
     },
   }))

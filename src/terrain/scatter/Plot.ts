@@ -1,3 +1,4 @@
+import { sameValues } from '../../spatial/memo.ts'
 import type { TerrainChange } from '../edit/Edit.ts'
 import { xOf, zOf } from '../ground/Heightfield.ts'
 import type { Terrain } from '../Terrain.ts'
@@ -61,7 +62,7 @@ export function plotOf(terrain: Terrain): Plot {
       function onChange(): void {
         const before = known
         known = foundations()
-        if (known.some((value, i) => value !== before[i])) listener()
+        if (!sameValues(known, before)) listener()
       }
       terrain.addEventListener('edit', onEdit)
       terrain.addEventListener('change', onChange)

@@ -1,18 +1,12 @@
-import { BufferGeometry, DepthTexture, FloatType, GLSL3, Mesh, NearestFilter, RawShaderMaterial } from 'three'
-import { RedFormat, Vector2, Vector4, WebGLRenderTarget } from 'three'
+import { BufferGeometry, DepthTexture, FloatType, GLSL3, Mesh, RawShaderMaterial } from 'three'
+import { Vector2, Vector4, WebGLRenderTarget } from 'three'
 import type { Camera, Color, Object3D, WebGLRenderer } from 'three'
 import { setCurrentViewport } from '../../../webgl/threeInternals.ts'
 import { HIGHLIGHT_STATE } from '../../gpu/drawState.ts'
+import { MIDDLE, ONE_BYTE, WIDEST_OUTLINE } from '../../gpu/outline.ts'
 import { outlineLift, type DepthEncoding } from '../../gpu/outlineLift.ts'
 import type { HighlightFrame } from '../../PickBackend.ts'
 import { NO_GROUP, NO_SCENE } from '../StandIn.ts'
-
-/** What a silhouette is drawn with: whether the scene can cover it, or it lies on top. */
-export const SILHOUETTE = { coverable: 0.5, onTop: 1 }
-
-/** An offset along a row is stored in a byte, about this middle. 0 stands for none. */
-const MIDDLE = 128
-const WIDEST = MIDDLE - 2
 
 const COVER_VIEWPORT = /* glsl */ `
 void main() {
@@ -71,7 +65,6 @@ void main() {
   gl_FragDepth = isOnTop ? lift.z : clamp(depth + aside * (depth * lift.x + lift.y), 0.0, 1.0);
 }`
 
-const ONE_BYTE = { format: RedFormat, minFilter: NearestFilter, magFilter: NearestFilter }
 const NOTHING = /* @__PURE__ */ new Float32Array(4)
 const FARTHEST = { usual: /* @__PURE__ */ Float32Array.of(1), reversed: NOTHING }
 const scratch = /* @__PURE__ */ new Vector2()
@@ -118,7 +111,7 @@ export class Outline {
     const { renderer, uniforms, columnSearch } = this
     const { camera, look } = frame
     uniforms.viewport.value.copy(viewport)
-    uniforms.width.value = Math.min(look.outlineWidth * this.pixelsPerCssPixel(), WIDEST)
+    uniforms.width.value = Math.min(look.outlineWidth * this.pixelsPerCssPixel(), WIDEST_OUTLINE)
     this.searchRows(camera, viewport, drawSilhouette)
     outlineLift(camera, viewport.w, this.depthEncoding(camera), scratch).toArray(uniforms.lift.value)
     uniforms.lift.value[2] = Number(renderer.state.buffers.depth.getReversed())

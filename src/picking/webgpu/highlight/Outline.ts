@@ -1,27 +1,15 @@
-import {
-  DepthTexture,
-  FloatType,
-  NearestFilter,
-  RedFormat,
-  RenderTarget,
-  Scene,
-  Vector2,
-  Vector4,
-} from 'three'
+import { DepthTexture, FloatType, RenderTarget, Scene, Vector2, Vector4 } from 'three'
 import type { Camera, PerspectiveCamera } from 'three'
 import { NodeMaterial, QuadMesh, type LightsNode, type WebGPURenderer } from 'three/webgpu'
+import { glOf } from '../../../webgpu/threeInternals.ts'
 import { HIGHLIGHT_STATE } from '../../gpu/drawState.ts'
+import { ONE_BYTE, WIDEST_OUTLINE } from '../../gpu/outline.ts'
 import { outlineLift } from '../../gpu/outlineLift.ts'
 import type { HighlightFrame } from '../../PickBackend.ts'
 import { Backdrop, borrow } from '../Backdrop.ts'
-import { drawReady, getReady, glOf, openPassOf, renderObjectFor, type OpenPass } from '../threeInternals.ts'
-import { OutlineNodes, WIDEST_OUTLINE } from '../tsl/OutlineNodes.ts'
+import { drawReady, getReady, openPassOf, renderObjectFor, type OpenPass } from '../threeInternals.ts'
+import { OutlineNodes } from '../tsl/OutlineNodes.ts'
 import { ownScenes } from '../watchRenderer.ts'
-
-/** What a silhouette is drawn with: whether the scene can cover it, or it lies on top. */
-export const SILHOUETTE = { coverable: 0.5, onTop: 1 }
-
-const ONE_BYTE = { format: RedFormat, minFilter: NearestFilter, magFilter: NearestFilter }
 
 /**
  * Draws a band around a silhouette. It writes the silhouette's depth, so the picture's own depth buffer tells what

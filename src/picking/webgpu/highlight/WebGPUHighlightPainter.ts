@@ -5,11 +5,12 @@ import { nameOf } from '../../../units/PickError.ts'
 import { ignoresDepth, type Draw } from '../../candidates/Draw.ts'
 import { HIGHLIGHT_STATE, setSilhouetteState, setTintState } from '../../gpu/drawState.ts'
 import { marksTexture } from '../../gpu/marksTexture.ts'
+import { SILHOUETTE } from '../../gpu/outline.ts'
 import type { HighlightFrame, HighlightPainter, MarkedDraw } from '../../PickBackend.ts'
 import type { IdMarks } from '../../samples/IdMarks.ts'
 import { Stage, type Paint, type Plan } from '../Stage.ts'
 import { openPassOf, withCommonBlending, withoutCoverage } from '../threeInternals.ts'
-import { Outline, SILHOUETTE } from './Outline.ts'
+import { Outline } from './Outline.ts'
 
 /** What a material is lent to be drawn as a highlight. `setState` adds what depends on the coat. */
 function stateOf(material: Material, setState: (state: Material) => void): Partial<Material> {

@@ -19,14 +19,11 @@ import {
 import { outputStruct, positionGeometry, round, screenCoordinate, select, textureLoad } from 'three/tsl'
 import { uniform, vec2, vec4 } from 'three/tsl'
 import type { Node } from 'three/webgpu'
+import { MIDDLE } from '../../gpu/outline.ts'
 import { withBlankOutputs } from './fragment.ts'
 
 type Int = Node<'int'>
 type Pixel = Node<'ivec2'>
-
-/** An offset along a row is stored in a byte, about this middle. 0 stands for none. */
-const MIDDLE = 128
-export const WIDEST_OUTLINE = MIDDLE - 2
 
 const valueAt = (texture: Texture, at: Pixel): Node<'float'> => textureLoad(texture, at).x
 

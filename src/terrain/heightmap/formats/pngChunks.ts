@@ -1,16 +1,5 @@
+import { crc32 } from '../../crc32.ts'
 import { viewOf } from '../input/ByteSource.ts'
-
-const CRC_TABLE = new Int32Array(256).map((_, byte) => {
-  let crc = byte
-  for (let bit = 0; bit < 8; bit++) crc = crc & 1 ? 0xedb88320 ^ (crc >>> 1) : crc >>> 1
-  return crc
-})
-
-function crcOf(bytes: Uint8Array): number {
-  let crc = -1
-  for (let at = 0; at < bytes.length; at++) crc = CRC_TABLE[(crc ^ bytes[at]) & 255] ^ (crc >>> 8)
-  return ~crc
-}
 
 /**
  * The bodies of a PNG's chunks of one type. Throws if one is damaged. fast-png's own check adds a third to its
@@ -24,7 +13,7 @@ export function checkedChunks(bytes: Uint8Array, type: string): Uint8Array[] {
     if (name === 'IEND') return found
     const end = at + 8 + view.getUint32(at)
     if (name !== type || end + 4 > bytes.length) continue
-    if (crcOf(bytes.subarray(at + 4, end)) !== view.getInt32(end)) throw new Error(`its ${type} is damaged`)
+    if (crc32(bytes.subarray(at + 4, end)) !== view.getInt32(end)) throw new Error(`its ${type} is damaged`)
     found.push(bytes.subarray(at + 8, end))
   }
   throw new Error(`it breaks off after ${bytes.length} bytes`)

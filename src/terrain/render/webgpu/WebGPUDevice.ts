@@ -9,6 +9,7 @@ import {
 } from 'three'
 import type { Renderer } from 'three/webgpu'
 import { withLoans } from '../../../scene/withFields.ts'
+import { glOf, isCompatibilityMode, hasStoppedDrawing } from '../../../webgpu/threeInternals.ts'
 import {
   between,
   lastColumn,
@@ -21,14 +22,7 @@ import { anisotropyOn, rendererNameOf } from '../anisotropy.ts'
 import { TILE_SIDE } from '../BakedTextures.ts'
 import type { TerrainDevice, TextureArea } from '../TerrainBackend.ts'
 import type { Pass, Passes } from './Passes.ts'
-import {
-  glOf,
-  gpuOf,
-  hasStoppedDrawing,
-  isCompatibilityMode,
-  openViewportOf,
-  writeTexels,
-} from './threeInternals.ts'
+import { gpuOf, openViewportOf, writeTexels } from './threeInternals.ts'
 import { reduction } from './tsl/inputs.ts'
 
 const CORNER = { column: 0, row: 0 }

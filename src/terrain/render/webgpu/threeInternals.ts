@@ -23,13 +23,11 @@ interface RenderObject {
 }
 
 interface Internals {
-  _isDeviceLost: boolean
   _currentRenderContext: { viewportValue: Vector4 }
   _objects: { _renderObjects: Set<RenderObject> }
   backend: {
     gl?: WebGL2RenderingContext | null
     device: Gpu
-    compatibilityMode?: boolean
     get(resource: object): { texture?: object; shaderGPU?: WebGLShader; module?: { module: ShaderModule } }
     copyTextureToTexture(source: Texture, texture: Texture, region: null, to: Vector3): void
   }
@@ -37,17 +35,8 @@ interface Internals {
 
 const inside = (renderer: Renderer): Internals => renderer as unknown as Internals
 
-/** The context of a renderer that has fallen back to WebGL 2. */
-export const glOf = (renderer: Renderer): WebGL2RenderingContext | undefined =>
-  inside(renderer).backend.gl ?? undefined
-
 /** Only of a renderer that has not. */
 export const gpuOf = (renderer: Renderer): Gpu => inside(renderer).backend.device
-
-export const isCompatibilityMode = (renderer: Renderer): boolean =>
-  inside(renderer).backend.compatibilityMode === true
-
-export const hasStoppedDrawing = (renderer: Renderer): boolean => inside(renderer)._isDeviceLost
 
 export const openViewportOf = (renderer: Renderer): GridSize =>
   inside(renderer)._currentRenderContext.viewportValue
