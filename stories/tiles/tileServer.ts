@@ -28,7 +28,8 @@ export async function fetchTile(url: string): Promise<Response> {
       image.data.set([code >> 16, (code >> 8) & 255, code & 255, 255], 4 * (row * PIXELS + column))
     }
   }
-  const canvas = new OffscreenCanvas(PIXELS, PIXELS)
+  const canvas = Object.assign(document.createElement('canvas'), { width: PIXELS, height: PIXELS })
   canvas.getContext('2d', { willReadFrequently: true })?.putImageData(image, 0, 0)
-  return new Response(await canvas.convertToBlob())
+  // toBlob would wait for the page to be idle, which can take seconds while it draws.
+  return fetch(canvas.toDataURL())
 }

@@ -6,6 +6,9 @@ import { PassingFailure } from './TileSource.ts'
 /** Milliseconds with no byte from the server, after which a request is given up. */
 export const STALL_MS = 10_000
 
+/** That time is counted in ticks, so that a long task on the page is one tick, and not held against the server. */
+const TICK_MS = 1000
+
 /** Far more than any tile needs. */
 const MAX_BYTES = 2 ** 24
 
@@ -35,10 +38,14 @@ export async function downloadTile(
   const giveUp = new AbortController()
   const signal = AbortSignal.any([unwanted, giveUp.signal])
   let timer: ReturnType<typeof setTimeout> | undefined
-  function expectBytes(): void {
+  function expectBytes(within = STALL_MS): void {
     clearTimeout(timer)
+    if (within > 0) {
+      timer = setTimeout(() => expectBytes(within - TICK_MS), TICK_MS)
+      return
+    }
     const message = `${subject} could not be loaded: the server sent nothing for ${STALL_MS / 1000} seconds.`
-    timer = setTimeout(() => giveUp.abort(new PassingFailure(message, STALL_MS)), STALL_MS)
+    giveUp.abort(new PassingFailure(message, STALL_MS))
   }
 
   async function read(): Promise<Blob> {

@@ -1,4 +1,5 @@
 import { expect, test, vi } from 'vitest'
+import { downloadTile } from '../../../src/terrain/tiles/downloadTile.ts'
 import { serve } from '../heightmap/serve.ts'
 import { lonLatOf, terrariumTile, tileOf } from './webTiles.ts'
 import { cameraAt, createWorld, PLAIN, showTo } from './worlds.ts'
@@ -119,6 +120,17 @@ test('a server that stalls leaves the parent showing, and raises one error', asy
   ])
   expect([stalled.aborted, tilesAt(0, 0).length]).toEqual([true, 1])
   expectOneLog()
+})
+
+test('a page that was busy for long does not take that for a stall of the server', async () => {
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] })
+  let answer
+  const request = () => new Promise((resolve) => (answer = resolve))
+  const tile = downloadTile('/0/0/0', 'The tile', request, new AbortController().signal)
+  // After a long task, overdue timers may run ahead of an answer that has long been there.
+  vi.runOnlyPendingTimers()
+  answer(new Response('heights'))
+  expect(await (await tile).text()).toBe('heights')
 })
 
 test('the map goes on past the 180th meridian, and {-y} counts rows from the south', async () => {
