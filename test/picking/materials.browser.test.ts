@@ -205,7 +205,8 @@ const SCENES = {
 }
 
 test.each(Object.keys(SCENES))('%s: hit where drawn, and nowhere else', async (name) => {
-  const rig = sharedRig()
+  // Older releases of three hand a material's precision on to all that the renderer compiles later.
+  const rig = name === 'low precision' ? createRig() : sharedRig()
   rig.add(SCENES[name](rig.scene), quad('wall', -6, basic(), 3))
   expect((await expectPicture(rig)).filter((hit) => hit !== 'wall').length).toBeGreaterThan(3)
 })

@@ -1,8 +1,10 @@
+import { REVISION } from 'three'
 import { expect, test } from 'vitest'
 import { cdp } from 'vitest/browser'
 import { basic, createRig, instances, quad, shader } from '../support/rig.ts'
 
-test.each([
+// three 0.182 keeps the matrices in its own vertex state, with no pick at all.
+test.skipIf(Number(REVISION) <= 182).each([
   ['stock', () => basic({ transparent: true })],
   ['custom', shader],
 ])('a picker holds nothing of %s instances that were removed and disposed', async (_, create) => {
