@@ -1,5 +1,5 @@
 import { Color, DataTexture, FloatType, RGBAFormat, type Texture } from 'three'
-import type { FlatTexture } from '../rules/factory.ts'
+import { isPlainColor, type FlatTexture } from '../rules/factory.ts'
 import { MAX_TEXTURES, isTexture, mapSize, type MapType } from '../rules/texture.ts'
 import { sameContent } from '../sameContent.ts'
 import type { TerrainState } from '../TerrainState.ts'
@@ -117,10 +117,14 @@ export class Looks {
       this.#uniforms.terrainFinestCell.value = finestCell
       this.#showTable(tableOf(this.#looks, layers, DEFAULT_TILE_CELLS * finestCell))
     }
-    albedos.catchUp(device, this.#uniforms)
-    surfaces.catchUp(device, this.#uniforms)
-    this.#uniforms.terrainAlbedos.value = albedos.texture
-    this.#uniforms.terrainSurfaces.value = surfaces.texture
+    const isPlain = this.#looks.every(({ texture }) => isPlainColor(texture))
+    if (!isPlain) {
+      albedos.catchUp(device, this.#uniforms)
+      surfaces.catchUp(device, this.#uniforms)
+    }
+    this.#uniforms.terrainAlbedos.value = isPlain ? null : albedos.texture
+    this.#uniforms.terrainSurfaces.value = isPlain ? null : surfaces.texture
+    this.#uniforms.terrainIsAnisotropic.value = device.anisotropy > 1
     return this.#version
   }
 

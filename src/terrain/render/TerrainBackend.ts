@@ -32,6 +32,8 @@ export interface ShadingHost {
 
 /** All that changes a terrain's shader text. Rules, paint and holes never do, so they never cause a compile. */
 export interface ShaderFeatures {
+  /** Whether every texture is a colour alone, so that no map and no grain is read. */
+  plain: boolean
   /** Whether biomes blend across their borders. */
   borders: boolean
   debug: NonNullable<TerrainOptions['debug']> | undefined

@@ -4,6 +4,7 @@ import { cellsEastOf, cellsSouthOf, xOf, zOf } from '../ground/Heightfield.ts'
 import { PatchSelection } from '../ground/lod.ts'
 import { sizeOf } from '../ground/rectangle.ts'
 import { isImageOverlay } from '../overlay/Overlay.ts'
+import { isPlainColor } from '../rules/factory.ts'
 import { TerrainError } from '../TerrainError.ts'
 import type { StateListener, TerrainState } from '../TerrainState.ts'
 import { createPatchTemplate } from './patchTemplate.ts'
@@ -98,6 +99,7 @@ export class TerrainMesh {
     const overlays = options.overlays ?? []
     const images = overlays.filter(isImageOverlay).length
     this.#shading.setFeatures({
+      plain: palette.textures.every(isPlainColor),
       borders: borderRadius > 0,
       debug: options.debug ?? undefined,
       images,

@@ -63,6 +63,7 @@ export function createUniforms() {
     terrainLooks: texture(),
     terrainAlbedos: texture(),
     terrainSurfaces: texture(),
+    terrainIsAnisotropic: uniform(false),
     terrainBlendRadius: uniform(0),
     terrainHeightBlend: uniform(0),
     /** The side of a cell, or of the finest tiles' cells. */

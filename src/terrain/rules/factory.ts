@@ -9,6 +9,9 @@ export interface FlatTexture extends TextureEntry {
   hasRule: boolean
 }
 
+export const isPlainColor = ({ maps, grain }: FlatTexture): boolean =>
+  !grain && Object.keys(maps).length === 0
+
 /** A database at one moment, flattened. */
 export interface Palette {
   textures: FlatTexture[]

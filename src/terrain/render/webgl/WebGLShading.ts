@@ -21,10 +21,11 @@ import { UserShader } from './UserShader.ts'
 import { WebGLDevice } from './WebGLDevice.ts'
 
 function setDefines(material: Material, features: Partial<ShaderFeatures>): void {
-  const { borders, debug, images, shapes, contours } = features
+  const { plain, borders, debug, images, shapes, contours } = features
   const others = Object.entries(material.defines ?? {}).filter(([name]) => !name.startsWith('TERRAIN_'))
   const defines = {
     ...Object.fromEntries(others),
+    ...(plain && { TERRAIN_PLAIN: '' }),
     ...(borders && { TERRAIN_BORDERS: '' }),
     ...(debug && { TERRAIN_DEBUG: DEBUG_VIEWS.indexOf(debug) }),
     ...((images || shapes) && { TERRAIN_IMAGES: images }),
@@ -88,7 +89,7 @@ export class WebGLShading implements TerrainShading {
     setDefines(this.material, features)
     for (const material of this.#shadowMaterials) setDefines(material, this.#user.discards ? features : {})
     setDefines(detail, { borders: features.borders, debug: features.debug })
-    setDefines(overview, { borders: features.borders })
+    setDefines(overview, { plain: features.plain, borders: features.borders })
   }
 
   setShader(shader: TerrainShader | undefined, textureIds: ReadonlyMap<string, number>): void {

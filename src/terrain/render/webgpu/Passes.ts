@@ -32,9 +32,9 @@ const NODES: Record<Pass, (features: ShaderFeatures) => Node> = {
 const fragmentNodes = new Map<string, Node>()
 const vertexNode = vec4(positionGeometry.xy, 0, 1)
 
-function keyOf(pass: Pass, { borders, debug }: ShaderFeatures): string {
+function keyOf(pass: Pass, { plain, borders, debug }: ShaderFeatures): string {
   if (pass === 'detail') return `${pass} ${borders} ${debug}`
-  return pass === 'overview' ? `${pass} ${borders}` : pass
+  return pass === 'overview' ? `${pass} ${plain} ${borders}` : pass
 }
 
 function createPass(pass: Pass, features: ShaderFeatures): NodeMaterial {

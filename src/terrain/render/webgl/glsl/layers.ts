@@ -1,10 +1,15 @@
 /** Tileable noise, for the layers that stand in for missing maps and break up tiling. */
 const grainGlsl = /* glsl */ `
-vec2 direction(ivec2 corner, int period, uint seed) {
-  uvec2 wrapped = uvec2((corner + period) % period);
+// From 0 to 1, in 16 bits. The last corner of a tile is the first of the next.
+float random(ivec2 corner, int period, uint seed) {
+  uvec2 wrapped = uvec2(corner) * uvec2(lessThan(corner, ivec2(period)));
   uint hash = (wrapped.x * 0x2c1b3c6du) ^ (wrapped.y * 0x297a2d39u) ^ (seed * 0x9e3779b1u + uint(period));
   hash = (hash ^ (hash >> 15)) * 0x85ebca6bu;
-  float angle = float(((hash ^ (hash >> 13)) * 0xc2b2ae35u) >> 16) * (6.2831853 / 65536.0);
+  return float(((hash ^ (hash >> 13)) * 0xc2b2ae35u) >> 16) / 65536.0;
+}
+
+vec2 direction(ivec2 corner, int period, uint seed) {
+  float angle = random(corner, period, seed) * 6.2831853;
   return vec2(cos(angle), sin(angle));
 }
 
@@ -30,6 +35,26 @@ float fractal(vec2 uv, int period, float falloff, uint seed) {
   return sum;
 }
 
+// Lumps of three sizes, which read as stones, tussocks or crowns by their colour. Each lies within a cell of a grid.
+// It gives the highest one's height and brightness, and how far the place is in the shade at the foot of one.
+vec3 lumps(vec2 uv) {
+  vec3 found = vec3(0.0);
+  for (int period = 9; period < 50; period = period * 2 + 3) {
+    vec2 place = fract(uv + 0.37 * float(period & 7)) * float(period);
+    vec4 luck = fract(random(ivec2(place), period, 5u) * vec4(1.0, 17.0, 67.0, 251.0));
+    float radius = 0.4 * smoothstep(0.3, 1.0, luck.x) + 0.001;
+    vec2 offset = (fract(place) - 0.5 - (luck.yz - 0.5) * (1.0 - 2.5 * radius)) / radius;
+    // Three pairs of facets, turned at random, make it angular.
+    vec3 turns = luck.w * 40.0 + vec3(0.0, 0.7 + 0.6 * luck.y, 1.8 + 0.6 * luck.z);
+    vec3 facets = abs(offset.x * cos(turns) + offset.y * sin(turns) + 0.3 * (luck.zyw - 0.5)) * vec3(1.5, 1.15, 1.15);
+    float outward = max(max(facets.x, facets.y), max(facets.z, length(offset)));
+    float height = max(1.0 - outward * outward * outward, 0.0) * radius / float(period);
+    if (height > found.x) found = vec3(height, luck.w - 0.3, 0.0);
+    else if (found.x == 0.0) found.z = max(found.z, 1.0 - smoothstep(1.0, 1.25, outward));
+  }
+  return found;
+}
+
 float grainHeight(vec2 uv) {
   return 0.5 + 0.5 * fractal(uv, 3, 0.62, 1u);
 }
@@ -37,13 +62,18 @@ float grainHeight(vec2 uv) {
 // Fine brightness, smooth noise for the bands that hide tiling, broad mottling, and height.
 vec4 grainAlbedo(vec2 uv) {
   float height = grainHeight(uv);
-  float fine = 0.5 + 0.45 * (height - 0.5) + 0.2 * fractal(uv, 15, 0.95, 2u);
+  vec3 lump = lumps(uv);
+  float fine = 0.5 + 0.45 * (height - 0.5) + 0.2 * fractal(uv, 15, 0.95, 2u) + 0.3 * lump.y - 0.25 * lump.z;
   return vec4(fine, 0.5 + 0.6 * noise(uv, 9, 3u), 0.5 + 0.45 * fractal(uv, 3, 0.72, 4u), height);
+}
+
+float bumpHeight(vec2 uv) {
+  return grainHeight(uv) + 9.0 * lumps(uv).x;
 }
 
 vec4 grainSurface(vec2 uv) {
   const vec2 STEP = vec2(1.0 / 256.0, 0.0);
-  vec2 fall = grainHeight(uv) - vec2(grainHeight(uv + STEP), grainHeight(uv + STEP.yx));
+  vec2 fall = bumpHeight(uv) - vec2(bumpHeight(uv + STEP), bumpHeight(uv + STEP.yx));
   return vec4(0.5 + 0.5 * normalize(vec3(fall * 16.0, 1.0)).xy, 1.0, 1.0);
 }
 `

@@ -74,6 +74,14 @@ uniform highp sampler2D terrainLooks;
 uniform mediump sampler2DArray terrainAlbedos;
 uniform mediump sampler2DArray terrainSurfaces;
 uniform vec2 terrainTextureOrigin;
+uniform bool terrainIsAnisotropic;
+
+// Only anisotropic filtering needs the gradients themselves. They make a read several times dearer than a level does.
+vec4 terrainRead(mediump sampler2DArray layers, vec3 at, vec2 dx, vec2 dy) {
+  if (terrainIsAnisotropic) return textureGrad(layers, at, dx, dy);
+  float side = float(textureSize(layers, 0).x);
+  return textureLod(layers, at, 0.5 * log2(max(side * side * max(dot(dx, dx), dot(dy, dy)), 1e-8)));
+}
 
 // A look is a mat3x4. Its columns: colour and height; the slope that the normal map adds, as a local vector;
 // and roughness, ambient occlusion and the strength of weathering.
@@ -113,7 +121,7 @@ mat3x4 terrainTile(vec2 layers, float tilesPerUnit) {
 
   // Broad noise cuts the ground into winding bands, each showing the tile at another offset.
   const mat3x2 BROAD = mat3x2(0.0337, 0.0119, 0.0231, -0.0173, -0.0119, 0.0337);
-  vec3 broad = textureGrad(terrainAlbedos, vec3(BROAD * position, 0.0), BROAD * dx, BROAD * dy).rgb;
+  vec3 broad = terrainRead(terrainAlbedos, vec3(BROAD * position, 0.0), BROAD * dx, BROAD * dy).rgb;
   float band = broad.g * 12.0;
   float later = smoothstep(0.35, 0.65, fract(band));
 
@@ -136,8 +144,8 @@ mat3x4 terrainTile(vec2 layers, float tilesPerUnit) {
     vec2 uv = position * frame + fract(variant * variant * vec2(0.7548777, 0.5698403));
     vec4 color = vec4(1.0, 1.0, 1.0, 0.5);
     vec4 surface = vec4(0.5, 0.5, 1.0, 1.0);
-    if (layers.x >= 0.0) color = textureGrad(terrainAlbedos, vec3(uv, layers.x), dx * frame, dy * frame);
-    if (layers.y >= 0.0) surface = textureGrad(terrainSurfaces, vec3(uv, layers.y), dx * frame, dy * frame);
+    if (layers.x >= 0.0) color = terrainRead(terrainAlbedos, vec3(uv, layers.x), dx * frame, dy * frame);
+    if (layers.y >= 0.0) surface = terrainRead(terrainSurfaces, vec3(uv, layers.y), dx * frame, dy * frame);
     // Favouring the higher sample keeps contrast where a plain mean would blur.
     float share = dot(shares, axis) * exp2(6.0 * color.a);
     vec2 across = surface.xy * 2.0 - 1.0;
@@ -151,19 +159,23 @@ mat3x4 terrainTile(vec2 layers, float tilesPerUnit) {
 
 mat3x4 terrainLook(int id, out float relief) {
   vec4 base = texelFetch(terrainLooks, ivec2(id, 0), 0);
-  vec4 maps = texelFetch(terrainLooks, ivec2(id, 1), 0);
+  mat3x4 colorAlone = mat3x4(vec4(base.rgb, 0.5), vec4(0.0), vec4(base.a, 1.0, 0.0, 0.0));
   relief = 0.0;
-  if (maps.x == 0.0) return mat3x4(vec4(base.rgb, 0.5), vec4(0.0), vec4(base.a, 1.0, 0.0, 0.0));
+#ifdef TERRAIN_PLAIN
+  return colorAlone;
+#else
+  vec4 maps = texelFetch(terrainLooks, ivec2(id, 1), 0);
+  if (maps.x == 0.0) return colorAlone;
   vec4 mixing = texelFetch(terrainLooks, ivec2(id, 2), 0);
   vec4 sizes = texelFetch(terrainLooks, ivec2(id, 3), 0);
   relief = 1.0;
 
   // A tile that has become too small to see gives way to the next size. Two sizes cost twice as much, so they
-  // overlap for only half an octave.
+  // overlap for no longer than hides the change: a little over an octave.
   const float STEP = ${Math.log2(FAR_RATIO)};
   float octaves = log2(terrainPixel * maps.x * sizes.w);
   float size = clamp(round(octaves / STEP), sizes.y, sizes.z);
-  float larger = smoothstep(-0.25, 0.25, octaves - size * STEP);
+  float larger = smoothstep(-0.6, 0.6, octaves - size * STEP);
   mat3x4 look = mat3x4(0.0);
   float total = 0.0;
   float turn = floor(larger);
@@ -187,6 +199,7 @@ mat3x4 terrainLook(int id, out float relief) {
     look[LOOK_TILT] * maps.w,
     vec4(look[LOOK_FINISH].xy * vec2(base.a, 1.0), weathering, 0.0)
   );
+#endif
 }
 `
 
@@ -224,7 +237,9 @@ mat3x4 terrainMix() {
     terrainLaterWeights = vec4(terrainLaterWeights.yzw, 0.0);
   } while (terrainIds.x >= 0.0);
   mat3x4 blend = even * ((1.0 - inRelief) / sums.x) + byHeight * (inRelief / sums.y);
+#ifndef TERRAIN_PLAIN
   if (blend[LOOK_FINISH].z > 0.0) blend[LOOK_ALBEDO].rgb *= terrainWeathering(blend[LOOK_FINISH].z);
+#endif
   return blend;
 }
 `

@@ -5,7 +5,7 @@ uniform float terrainFinestCell;
 
 vec4 terrainGrain(mat3x2 projection) {
   mat3x2 perUnit = projection / terrainFinestCell;
-  return textureGrad(terrainAlbedos, vec3(perUnit * terrainPlace, 0.0), perUnit * terrainPlaceDx, perUnit * terrainPlaceDy);
+  return terrainRead(terrainAlbedos, vec3(perUnit * terrainPlace, 0.0), perUnit * terrainPlaceDx, perUnit * terrainPlaceDy);
 }
 
 // Multiplies the colour: lush and dry patches over large areas, and level strata on cliffs.

@@ -1,4 +1,5 @@
-import { dot, int, max, smoothstep, vec2, vec3 } from 'three/tsl'
+import { dot, float, If, int, log2, max, smoothstep, vec2, vec3, vec4 } from 'three/tsl'
+import type { TextureNode } from 'three/webgpu'
 import { inputs, type Float, type Vec2, type Vec3, type Vec4 } from './inputs.ts'
 
 /** Where textures are sampled, and how that changes from pixel to pixel. */
@@ -34,12 +35,28 @@ export function aimAt(place: Vec3, dx: Vec3, dy: Vec3, normal: Vec3, pixel: Floa
   }
 }
 
+/** Only anisotropic filtering needs the gradients themselves. They make a read several times dearer than a level does. */
+export function readLayer(layers: TextureNode, layer: Float, uv: Vec2, dx: Vec2, dy: Vec2): Vec4 {
+  const texel = vec4(0).toVar()
+  If(inputs.terrainIsAnisotropic.greaterThan(0), () => {
+    texel.assign(layers.sample(uv).depth(int(layer)).grad(dx, dy))
+  }).Else(() => {
+    const side = vec2(layers.size(int(0)) as Vec2).x.toVar()
+    const squaredTexels = max(dot(dx, dx), dot(dy, dy)).mul(side).mul(side)
+    const level = log2(max(squaredTexels, 1e-8)).mul(0.5)
+    texel.assign(layers.sample(uv).depth(int(layer)).level(level))
+  })
+  return texel
+}
+
 /** The columns of a matrix that takes x, y and z to u and v. */
 export type Projection = [number, number, number, number, number, number]
 
 /** Samples the grain, which is layer 0. */
 export function grainAt({ place, dx, dy }: Aim, m: Projection, perUnit: Float): Vec4 {
   const project = (v: Vec3): Vec2 =>
-    vec2(dot(v, vec3(m[0], m[2], m[4])), dot(v, vec3(m[1], m[3], m[5]))).mul(perUnit)
-  return inputs.terrainAlbedos.sample(project(place)).depth(int(0)).grad(project(dx), project(dy)).toVar()
+    vec2(dot(v, vec3(m[0], m[2], m[4])), dot(v, vec3(m[1], m[3], m[5])))
+      .mul(perUnit)
+      .toVar()
+  return readLayer(inputs.terrainAlbedos, float(0), project(place), project(dx), project(dy))
 }

@@ -108,6 +108,7 @@ export const inputs = {
   terrainLooks: textureInput({ holds: 'floats' }),
   terrainAlbedos: textureInput({ isArray: true, isFiltered: true }),
   terrainSurfaces: textureInput({ isArray: true, isFiltered: true }),
+  terrainIsAnisotropic: uniform(0),
   terrainBlendRadius: uniform(0),
   terrainHeightBlend: uniform(0),
   terrainFinestCell: uniform(1),

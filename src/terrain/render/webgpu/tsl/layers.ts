@@ -1,22 +1,6 @@
 // The twin of ../../webgl/glsl/layers.ts.
-import {
-  Break,
-  cos,
-  dot,
-  float,
-  floor,
-  Fn,
-  fract,
-  If,
-  Loop,
-  mix,
-  mod,
-  normalize,
-  select,
-  sin,
-  sqrt,
-} from 'three/tsl'
-import { uint, vec2, vec3, vec4 } from 'three/tsl'
+import { abs, Break, cos, dot, float, floor, Fn, fract, If, length, Loop, max, mix, mod } from 'three/tsl'
+import { normalize, select, sin, smoothstep, sqrt, uint, vec2, vec3, vec4 } from 'three/tsl'
 import type { Node, TextureNode } from 'three/webgpu'
 import { inputs, type Float, type Vec2, type Vec4 } from './inputs.ts'
 import { passNode } from './pass.ts'
@@ -26,19 +10,29 @@ type Uint = Node<'uint'>
 
 const { layerFirst, layerSecond, layerThird, layerTurns, layerSize } = inputs
 
+/** A place in the cells of a grid that has `period` of them across the tile. Grids are shifted, to share no corner. */
+const inGrid = (uv: Vec2, period: Float): Vec2 =>
+  fract(uv.add(mod(period, 8).mul(0.37)))
+    .mul(period)
+    .toVar()
+
+/** From 0 to 1, in 16 bits. The last corner of a tile is the first of the next. */
+function random(corner: Vec2, period: Float, seed: Uint): Float {
+  const wrap = (at: Float): Uint => uint(at.mul(float(at.lessThan(period))))
+  const salt = seed.mul(uint(0x9e3779b1)).add(uint(period))
+  return float(hashOf(wrap(corner.x), wrap(corner.y), salt))
+    .div(65536)
+    .toVar()
+}
+
 /** Tileable, for the layers that stand in for missing maps and break up tiling. */
 const noise = Fn(
   ([uv, period, seed]: [Vec2, Float, Uint]) => {
-    const place = fract(uv.add(mod(period, 8).mul(0.37)))
-      .mul(period)
-      .toVar()
+    const place = inGrid(uv, period)
     const f = fract(place).toVar()
-    const salt = seed.mul(uint(0x9e3779b1)).add(uint(period)).toVar()
     const pull = (x: number, y: number): Float => {
-      const corner = floor(place).add(vec2(x, y)).toVar()
-      const wrap = (at: Float): Uint => uint(at).mod(uint(period))
-      const angle = float(hashOf(wrap(corner.x), wrap(corner.y), salt))
-        .mul(6.2831853 / 65536)
+      const angle = random(floor(place).add(vec2(x, y)).toVar(), period, seed)
+        .mul(6.2831853)
         .toVar()
       return dot(vec2(cos(angle), sin(angle)), f.sub(vec2(x, y)))
     }
@@ -64,32 +58,62 @@ const fractal = Fn(
   { uv: 'vec2', firstPeriod: 'float', falloff: 'float', seed: 'uint', return: 'float' },
 )
 
+/** The highest lump's height and brightness, and how far the place is in the shade at the foot of one. */
+const lumps = Fn(
+  ([uv]: [Vec2]) => {
+    const found = vec3(0).toVar()
+    const period = float(9).toVar()
+    Loop(3, () => {
+      const place = inGrid(uv, period)
+      const luck = fract(vec4(1, 17, 67, 251).mul(random(floor(place).toVar(), period, uint(5)))).toVar()
+      const radius = smoothstep(0.3, 1, luck.x).mul(0.4).add(0.001).toVar()
+      const centre = luck.yz.sub(0.5).mul(radius.mul(2.5).oneMinus()).add(0.5)
+      const offset = fract(place).sub(centre).div(radius).toVar()
+      // Three pairs of facets, turned at random, make it angular.
+      const turns = vec3(0, luck.yz.mul(0.6).add(vec2(0.7, 1.8)))
+        .add(luck.w.mul(40))
+        .toVar()
+      const along = cos(turns).mul(offset.x).add(sin(turns).mul(offset.y))
+      const facets = abs(along.add(luck.zyw.sub(0.5).mul(0.3)))
+        .mul(vec3(1.5, 1.15, 1.15))
+        .toVar()
+      const outward = max(max(facets.x, facets.y), max(facets.z, length(offset))).toVar()
+      const height = max(outward.mul(outward).mul(outward).oneMinus(), 0).mul(radius).div(period).toVar()
+      If(height.greaterThan(found.x), () => {
+        found.assign(vec3(height, luck.w.sub(0.3), 0))
+      }).ElseIf(found.x.equal(0), () => {
+        found.z.assign(max(found.z, smoothstep(1, 1.25, outward).oneMinus()))
+      })
+      period.assign(period.mul(2).add(3))
+    })
+    return found
+  },
+  { uv: 'vec2', return: 'vec3' },
+)
+
 const grainHeight = (uv: Vec2): Float => fractal(uv, 3, 0.62, uint(1)).mul(0.5).add(0.5).toVar()
 
 /** Fine brightness, smooth noise for the bands that hide tiling, broad mottling, and height. */
 function grainAlbedo(uv: Vec2): Vec4 {
   const height = grainHeight(uv)
+  const ofLumps = dot(lumps(uv), vec3(0, 0.3, -0.25))
   const fine = height
     .sub(0.5)
     .mul(0.45)
     .add(fractal(uv, 15, 0.95, uint(2)).mul(0.2))
+    .add(ofLumps)
   const bands = noise(uv, 9, uint(3)).mul(0.6)
   const mottling = fractal(uv, 3, 0.72, uint(4)).mul(0.45)
   return vec4(vec3(fine, bands, mottling).add(0.5), height)
 }
 
+const bumpHeight = (uv: Vec2): Float => grainHeight(uv).add(lumps(uv).x.mul(9))
+
 function grainSurface(uv: Vec2): Vec4 {
   const step = 1 / 256
-  const fall = grainHeight(uv).sub(
-    vec2(grainHeight(uv.add(vec2(step, 0))), grainHeight(uv.add(vec2(0, step)))),
-  )
-  return vec4(
-    normalize(vec3(fall.mul(16), 1))
-      .xy.mul(0.5)
-      .add(0.5),
-    1,
-    1,
-  )
+  const beside = vec2(bumpHeight(uv.add(vec2(step, 0))), bumpHeight(uv.add(vec2(0, step))))
+  const normal = normalize(vec3(bumpHeight(uv).sub(beside).mul(16), 1))
+  return vec4(normal.xy.mul(0.5).add(0.5), 1, 1)
 }
 
 function layerPass(albedo: (uv: Vec2) => Vec4, surface: (uv: Vec2) => Vec4): Node {

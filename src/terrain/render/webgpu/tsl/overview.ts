@@ -82,7 +82,7 @@ function isUnmixedAt(cells: Vec2, stride: Vec2, hasBorders: boolean): Bool {
   return isSame
 }
 
-export function overviewNode({ borders }: ShaderFeatures): Node {
+export function overviewNode({ plain, borders }: ShaderFeatures): Node {
   return passNode(2, (at) => {
     const stride = terrainLast.div(terrainOverviewSize).toVar()
     const cells = terrainTileOrigin.add(at).mul(stride).toVar()
@@ -112,7 +112,7 @@ export function overviewNode({ borders }: ShaderFeatures): Node {
       const ground = groundAt(pageOf(floor(cells)), floor(cells))
       const position = vec3(place.x, ground.x.mul(ground.y), place.y)
       const [dx, dy] = [vec3(run.x, rise.x, 0), vec3(0, rise.y, run.y)]
-      const look = mixLooks(slots, aimAt(position, dx, dy, normal, max(run.x, run.y).mul(0.5)))
+      const look = mixLooks(slots, aimAt(position, dx, dy, normal, max(run.x, run.y).mul(0.5)), plain)
       color.assign(vec4(look.albedo.rgb, 1))
       relief.z.assign(round(look.finish.x.mul(127)).mul(2).add(unmixed).div(255))
       relief.w.assign(packShape(look.finish.z.mul(shape).div(abs(shape).add(1))))

@@ -111,7 +111,7 @@ export function gatherPixel(slots: Slots, cells: Vec2, hasBorders: boolean): voi
   slots.gather(cells, select(isUnmixed, 0.5, inputs.terrainBlendRadius).toVar(), hasBorders)
 }
 
-export function shade(pixel: Pixel, { debug, borders }: ShaderFeatures): Shade {
+export function shade(pixel: Pixel, { plain, debug, borders }: ShaderFeatures): Shade {
   const { cells, smoothNormal } = pixel
   const normal = vec3(smoothNormal.x, smoothNormal.yz).toVar()
   if (debug) return { albedo: debugColor(cells, debug).toVar(), normal, finish: vec2(1).toVar() }
@@ -127,7 +127,7 @@ export function shade(pixel: Pixel, { debug, borders }: ShaderFeatures): Shade {
       const width = terrainPixelWidth.x.add(
         terrainPixelWidth.y.mul(length(pixel.place.sub(inputs.terrainEye))),
       )
-      const look = mixLooks(slots, aimAt(pixel.place, pixel.dx, pixel.dy, smoothNormal, width))
+      const look = mixLooks(slots, aimAt(pixel.place, pixel.dx, pixel.dy, smoothNormal, width), plain)
       const bump = look.tilt.sub(smoothNormal.mul(dot(smoothNormal, look.tilt)))
       normal.assign(normalize(smoothNormal.add(bump.mul(near))))
       finish.assign(mix(finish, look.finish.xy, near))

@@ -10,14 +10,13 @@ import {
   floor,
   fract,
   If,
-  int,
   inverseSqrt,
   log2,
   Loop,
 } from 'three/tsl'
 import { max, mix, round, select, smoothstep, vec2, vec3, vec4 } from 'three/tsl'
 import { FAR_RATIO } from '../../Looks.ts'
-import { grainAt, sumOf, type Aim, type Projection } from './aim.ts'
+import { grainAt, readLayer, sumOf, type Aim, type Projection } from './aim.ts'
 import { inputs, texelAt, type Float, type Vec2, type Vec3, type Vec4 } from './inputs.ts'
 import type { Slots } from './Slots.ts'
 import { weatheringAt } from './weathering.ts'
@@ -79,10 +78,10 @@ function tileOf(aim: Aim, layers: Vec2, tilesPerUnit: Float): Look {
     const color = vec4(1, 1, 1, 0.5).toVar()
     const surface = vec4(0.5, 0.5, 1, 1).toVar()
     If(layers.x.greaterThanEqual(0), () => {
-      color.assign(terrainAlbedos.sample(uv).depth(int(layers.x)).grad(uvDx, uvDy))
+      color.assign(readLayer(terrainAlbedos, layers.x, uv, uvDx, uvDy))
     })
     If(layers.y.greaterThanEqual(0), () => {
-      surface.assign(terrainSurfaces.sample(uv).depth(int(layers.y)).grad(uvDx, uvDy))
+      surface.assign(readLayer(terrainSurfaces, layers.y, uv, uvDx, uvDy))
     })
     // Favouring the higher sample keeps contrast where a plain mean would blur.
     const share = dot(shares, axis)
@@ -100,11 +99,11 @@ function tileOf(aim: Aim, layers: Vec2, tilesPerUnit: Float): Look {
   return meanLook(sum, total)
 }
 
-/** A tile that has become too small to see gives way to the next size. Two sizes overlap for half an octave. */
+/** A tile that has become too small to see gives way to the next size. Two sizes overlap for a little over an octave. */
 function blendSizes(aim: Aim, maps: Vec4, sizes: Vec4, octaves: Float): Look {
   const step = Math.log2(FAR_RATIO)
   const size = clamp(round(octaves.div(step)), sizes.y, sizes.z).toVar()
-  const larger = smoothstep(-0.25, 0.25, octaves.sub(size.mul(step))).toVar()
+  const larger = smoothstep(-0.6, 0.6, octaves.sub(size.mul(step))).toVar()
   const sum = blankLook()
   const total = float(0).toVar()
   const turn = floor(larger).toVar()
@@ -124,14 +123,16 @@ function blendSizes(aim: Aim, maps: Vec4, sizes: Vec4, octaves: Float): Look {
 }
 
 /** One texture's look. `relief` is 0 for a plain colour, and else 1. */
-function lookOf(id: Float, aim: Aim): Look & { relief: Float } {
+function lookOf(id: Float, aim: Aim, isPlain: boolean): Look & { relief: Float } {
   const row = (index: number): Vec4 => texelAt(terrainLooks, vec2(id, index))
-  const [base, maps] = [row(0), row(1)]
+  const base = row(0)
   const look = {
     albedo: vec4(base.rgb, 0.5).toVar(),
     tilt: vec3(0).toVar(),
     finish: vec3(base.a, 1, 0).toVar(),
   }
+  if (isPlain) return { ...look, relief: float(0) }
+  const maps = row(1)
   If(maps.x.notEqual(0), () => {
     const [mixing, sizes] = [row(2), row(3)]
     const octaves = log2(aim.pixel.mul(maps.x).mul(sizes.w)).toVar()
@@ -150,7 +151,7 @@ function lookOf(id: Float, aim: Aim): Look & { relief: Float } {
 }
 
 /** Blends the textures in the slots, of which one must be filled. It empties the slots. */
-export function mixLooks(slots: Slots, aim: Aim): Look {
+export function mixLooks(slots: Slots, aim: Aim, isPlain: boolean): Look {
   const total = slots.total()
   // Plain colours blend by their shares, and textures with relief by share and height.
   const [even, byHeight] = [blankLook(), blankLook()]
@@ -159,7 +160,7 @@ export function mixLooks(slots: Slots, aim: Aim): Look {
   Loop(() => {
     const share = slots.weights.x.div(total).toVar()
     If(share.greaterThan(0.008), () => {
-      const look = lookOf(slots.ids.x, aim)
+      const look = lookOf(slots.ids.x, aim, isPlain)
       const lift = terrainHeightBlend.mul(7).mul(look.albedo.a.sub(0.5))
       const lifted = exp2(log2(share).add(lift).mul(terrainHeightBlend.mul(2).add(1))).toVar()
       addLook(even, look, share)
@@ -173,6 +174,7 @@ export function mixLooks(slots: Slots, aim: Aim): Look {
   const mixed = blankLook()
   addLook(mixed, even, inRelief.oneMinus().div(sums.x).toVar())
   addLook(mixed, byHeight, inRelief.div(sums.y).toVar())
+  if (isPlain) return mixed
   If(mixed.finish.z.greaterThan(0), () => {
     mixed.albedo.mulAssign(vec4(weatheringAt(aim, mixed.finish.z), 1))
   })
