@@ -135,7 +135,8 @@ export interface GpuBackend extends PickBackend {
    * away. The caller disposes of it. Undefined where there can be none.
    */
   solidCopyOf?(material: Material): Material | undefined
-  createHighlightPainter(): HighlightPainter
+  /** A promise where the painter's code has yet to be downloaded. */
+  createHighlightPainter(): HighlightPainter | Promise<HighlightPainter>
   dispose(): void
 }
 

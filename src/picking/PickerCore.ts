@@ -2,9 +2,10 @@ import type { Camera, Material, Object3D } from 'three'
 import { runInSlices, runNow, type Steps } from '../tasks/steps.ts'
 import { check, messageOf, nameOf, PickError } from '../units/PickError.ts'
 import { NO_FACTS, type RendererFacts } from './candidates/RendererFacts.ts'
-import { CpuBackend } from './cpu/CpuBackend.ts'
+import { cpuEngine, LazyCpuBackend } from './LazyCpuBackend.ts'
 import type { BackendFactory, GpuBackend, PickBackend, Undrawn } from './PickBackend.ts'
-import type { CanvasPoint, PickEngine, Picker, PickerOptions, PickRenderer } from './Picker.ts'
+import type { CanvasPoint, PickEngine, PickerOptions, PickRenderer } from './Picker.ts'
+import type { PointPicker } from './pointPicker.ts'
 import { checkRect } from './request/readRequest.ts'
 import { View } from './view/View.ts'
 
@@ -12,7 +13,7 @@ import { View } from './view/View.ts'
 export const CORE = /* @__PURE__ */ Symbol('pickable-scene core')
 
 /** Undefined for a picker that a user wrote, such as a fake. */
-export function coreOf(picker: Picker): PickerCore | undefined {
+export function coreOf(picker: PointPicker): PickerCore | undefined {
   return (picker as { [CORE]?: PickerCore })[CORE]
 }
 
@@ -49,7 +50,7 @@ export class PickerCore {
     this.renderer = renderer
     this.scene = scene
     this.gpu = createBackend(renderer, scene)
-    this.cpu = new CpuBackend(renderer)
+    this.cpu = new LazyCpuBackend(renderer)
   }
 
   /** Whether `pickSync` works on the default engine. */
@@ -132,6 +133,7 @@ export class PickerCore {
 
   private *whenStarted<Result>(steps: Steps<Result>, engine: PickEngine): Steps<Result> {
     if (engine === 'gpu' && this.gpu?.start) yield* this.gpu.start(() => this.camera)
+    if (engine === 'cpu') yield* cpuEngine.whenLoaded()
     return yield* steps
   }
 

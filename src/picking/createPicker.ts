@@ -1,13 +1,15 @@
 import { prepareIndexes } from '../scene/prepareIndexes.ts'
 import type { Steps } from '../tasks/steps.ts'
 import { sampleDraws } from './candidates/sampleDraws.ts'
+import { includeCpuEngine } from './includeCpuEngine.ts'
 import type { BackendFactory } from './PickBackend.ts'
-import type { Picker, PickerOptions, PickRequest, RegionRequest } from './Picker.ts'
-import { CORE, PickerCore } from './PickerCore.ts'
-import { readPickRequest, readRegionRequest } from './request/readRequest.ts'
+import type { Picker, PickerOptions, RegionRequest } from './Picker.ts'
+import type { PickerCore } from './PickerCore.ts'
+import { createPointPicker, type PointPicker } from './pointPicker.ts'
+import { readRegionRequest } from './request/readRequest.ts'
+import { requireCore } from './request/toolRequest.ts'
 import { Numbering } from './samples/Numbering.ts'
-import { deepPick, pickRegion } from './search/picks.ts'
-import { toCanvas } from './view/canvas.ts'
+import { pickRegion } from './search/picks.ts'
 
 /** Compiles the programs that a pick anywhere in the scene would use. */
 function* compileAll(core: PickerCore): Steps {
@@ -20,28 +22,23 @@ function* compileAll(core: PickerCore): Steps {
   yield* gpu.prepare({ numbering, view, hasStencil: facts.hasStencil, blocking: false })
 }
 
-/** `createPicker`, for the back end that an entry point has chosen. */
-export function createPickerWith(createBackend: BackendFactory, options: PickerOptions): Picker {
-  const core = new PickerCore(options, createBackend)
-  const picker: Picker = {
-    async pick<T>(given: PickRequest) {
-      const request = readPickRequest(given)
-      return core.run(deepPick<T>(core, request, false), request.engine, request.signal)
-    },
-    pickSync<T>(given: PickRequest) {
-      const request = readPickRequest(given)
-      return core.runNow(deepPick<T>(core, request, true), request.engine, request.signal)
-    },
+/** The methods that make a point picker a whole `Picker`. */
+export function restOfPicker(picker: PointPicker): Omit<Picker, keyof PointPicker> {
+  const core = requireCore('pickRegion', picker)
+  includeCpuEngine()
+  return {
     async pickRegion<T>(given: RegionRequest) {
       const request = readRegionRequest(given)
       return core.run(pickRegion<T>(core, request), request.engine, request.signal)
     },
-    toCanvas: ({ clientX, clientY }) =>
-      toCanvas(core.renderer.domElement as HTMLCanvasElement, clientX, clientY),
     async prepare() {
       await Promise.all([core.run(compileAll(core), 'gpu'), prepareIndexes(core.scene)])
     },
-    dispose: () => core.dispose(),
   }
-  return Object.assign(picker, { [CORE]: core })
+}
+
+/** `createPicker`, for the back end that an entry point has chosen. */
+export function createPickerWith(createBackend: BackendFactory, options: PickerOptions): Picker {
+  const picker = createPointPicker(createBackend, options)
+  return Object.assign(picker, restOfPicker(picker))
 }

@@ -1,6 +1,6 @@
 // Finds the objects that a ray may meet, and tests them, nearest first where that can end the search early.
 import { BatchedMesh, InstancedMesh, Line, LOD, Mesh, Object3D, Points, SkinnedMesh } from 'three'
-import { isShapeOnGpuOnly } from '../scene/attributes.ts'
+import { isShapeOnGpuOnly } from '../scene/isShapeOnGpuOnly.ts'
 import { cachedSphere, isDrawn } from '../scene/drawn.ts'
 import { kindOf } from '../scene/kinds/kindOf.ts'
 import { walkObjects, type Standing } from '../scene/walkScene.ts'

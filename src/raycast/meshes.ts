@@ -1,7 +1,7 @@
 import { Matrix4, type BatchedMesh, type InstancedMesh, type Mesh } from 'three'
 import { boundsOf } from '../spatial/bounds.ts'
 import { instancesOf, membersOf, type Placements } from '../spatial/Placements.ts'
-import { posedVertices } from '../spatial/pose.ts'
+import { posedVertices } from '../spatial/posedVertices.ts'
 import { memberPrimitives } from '../spatial/Primitives.ts'
 import { LocalRay } from '../spatial/LocalRay.ts'
 import { batchMembers, memberRange } from '../spatial/threeInternals.ts'

@@ -1,5 +1,5 @@
 import { Vector3, type Line, type LineLoop, type Material, type Points, type Raycaster } from 'three'
-import { posedVertices } from '../spatial/pose.ts'
+import { posedVertices } from '../spatial/posedVertices.ts'
 import { drawnRange, primitivesOf, type Primitives } from '../spatial/Primitives.ts'
 import { LocalRay } from '../spatial/LocalRay.ts'
 import type { Crossing, RaySearch } from './RaySearch.ts'

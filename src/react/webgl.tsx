@@ -1,6 +1,6 @@
 // The components that need a back end, bound to WebGL's. Nothing else in the React layer knows of a renderer.
 import type { ReactElement } from 'react'
-import { createWebGLBackend } from '../picking/webgl/index.ts'
+import { createWebGLBackend, includeHighlightPainter } from '../picking/webgl/index.ts'
 import { HighlightWith, type HighlightProps } from './components/Highlight.tsx'
 import { PickableSceneWith, type PickableSceneProps } from './components/PickableScene.tsx'
 import { PickingWith, type PickingProps } from './components/Picking.tsx'
@@ -17,5 +17,6 @@ export function PickableScene(props: PickableSceneProps): ReactElement {
 
 /** Tints units as they are drawn, more faintly where something covers them. It is never picked. */
 export function Highlight(props: HighlightProps): ReactElement {
+  includeHighlightPainter()
   return <HighlightWith {...props} createBackend={createWebGLBackend} />
 }

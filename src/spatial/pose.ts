@@ -1,14 +1,11 @@
 import { Vector3, Vector4, type InstancedMesh, type Line, type Mesh, type Points, SkinnedMesh } from 'three'
-import { Memo } from './memo.ts'
-import { versionOf, Vertices, verticesOf, type Attribute } from './Vertices.ts'
+import type { Attribute } from './Vertices.ts'
 
 /** An object that draws a geometry. */
 export type Drawable = Mesh | Line | Points
 
-const poses = /* @__PURE__ */ new Memo<Vertices>()
 const rest = /* @__PURE__ */ new Vector4()
 const morph = /* @__PURE__ */ new Vector4()
-const posed = /* @__PURE__ */ new Vector4()
 const tip = /* @__PURE__ */ new Vector3()
 const foot = /* @__PURE__ */ new Vector3()
 
@@ -73,31 +70,4 @@ export function readPosed(
   skin(object, vertex, tip.copy(target))
   if (isDirection) tip.sub(skin(object, vertex, foot.set(0, 0, 0)))
   return target.set(tip.x, tip.y, tip.z, target.w)
-}
-
-/** The object's vertices in its current pose, worked out again only when the pose has changed. */
-export function posedVertices(object: Drawable, instanceId?: number): Vertices | undefined {
-  const { attributes, morphAttributes, morphTargetsRelative } = object.geometry
-  const stored = verticesOf(attributes.position)
-  if (!stored || !(isSkinned(object) || isMorphed(object))) return stored
-
-  const weights = morphWeights(object, instanceId)
-  const sources = [...(morphAttributes.position ?? [])]
-  const inputs: unknown[] = [stored, morphTargetsRelative, ...Array.from(weights ?? [])]
-  if (isSkinned(object)) {
-    const { bones, boneInverses } = object.skeleton
-    sources.push(attributes.skinIndex, attributes.skinWeight)
-    inputs.push(...object.bindMatrix.elements, ...object.bindMatrixInverse.elements)
-    bones.forEach((bone, at) => inputs.push(...bone.matrixWorld.elements, ...boneInverses[at].elements))
-  }
-  if (sources.some((source) => !source.array)) return undefined
-  for (const source of sources) inputs.push(source, versionOf(source))
-
-  return poses.get(object, inputs, (previous) => {
-    const array = previous?.count === stored.count ? previous.array : new Float64Array(stored.count * 3)
-    for (let vertex = 0; vertex < stored.count; vertex++) {
-      tip.copy(readPosed(object, 'position', vertex, weights, posed)).toArray(array, vertex * 3)
-    }
-    return new Vertices(array, stored.count)
-  })
 }

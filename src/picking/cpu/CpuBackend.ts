@@ -1,12 +1,10 @@
 import { LessDepth } from 'three'
-import { isShapeOnGpuOnly } from '../../scene/attributes.ts'
+import { isShapeOnGpuOnly } from '../../scene/isShapeOnGpuOnly.ts'
 import { readId } from '../../scene/IdColumn.ts'
 import { OutOfTime } from '../../tasks/Deadline.ts'
-import { inOneStep, type Steps } from '../../tasks/steps.ts'
 import { messageOf } from '../../units/PickError.ts'
 import { ignoresDepth, type Draw } from '../candidates/Draw.ts'
 import type {
-  PickBackend,
   PickPass,
   RegionPass,
   RegionSamples,
@@ -16,7 +14,7 @@ import type {
 } from '../PickBackend.ts'
 import type { PickRenderer } from '../Picker.ts'
 import { blendOf, coveringOpacity, writesStencil } from '../samples/drawRules.ts'
-import { MARKED } from '../samples/IdMarks.ts'
+import { MARKED } from '../samples/marks.ts'
 import { idIn, type IdRange } from '../samples/Numbering.ts'
 import { createSample, type Sighting } from '../samples/Sample.ts'
 import { pixelDistanceOf } from '../view/Aim.ts'
@@ -48,26 +46,14 @@ function sightingOf(draw: Draw, fragment: Readonly<Fragment>): Sighting {
  * Rasterises geometry in doubles. It follows poses, clipping and stencils, and runs no shader and no hook.
  * It never pauses, so the scene cannot change under it.
  */
-export class CpuBackend implements PickBackend {
+export class CpuBackend {
   private readonly renderer: PickRenderer
 
   constructor(renderer: PickRenderer) {
     this.renderer = renderer
   }
 
-  mostPasses(): number {
-    return Infinity
-  }
-
-  sampleWindow(pass: WindowPass): Steps<WindowSamples> {
-    return inOneStep(() => this.findNearest(pass))
-  }
-
-  sampleRegion(pass: RegionPass): Steps<RegionSamples> {
-    return inOneStep(() => (pass.through ? this.findAll(pass) : this.findVisible(pass)))
-  }
-
-  private findNearest(pass: WindowPass): WindowSamples {
+  sampleWindow(pass: WindowPass): WindowSamples {
     const { aim } = pass
     const nearest = new NearestSightings(pass.passes * UNITS_PER_PASS)
     const undrawn = this.drawAll(pass, aim.window, (range) => {
@@ -87,6 +73,10 @@ export class CpuBackend implements PickBackend {
     })
     const samples = nearest.sightings.map((sighting) => createSample(sighting, aim, 0))
     return { samples, frontier: nearest.frontier, passes: 0, readbacks: 0, undrawn }
+  }
+
+  sampleRegion(pass: RegionPass): RegionSamples {
+    return pass.through ? this.findAll(pass) : this.findVisible(pass)
   }
 
   private findAll(pass: RegionPass): RegionSamples {

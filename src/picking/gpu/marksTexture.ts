@@ -1,5 +1,6 @@
 import { DataTexture, RedIntegerFormat, UnsignedIntType } from 'three'
-import { MARKS_WIDTH, type IdMarks } from '../samples/IdMarks.ts'
+import type { IdMarks } from '../samples/IdMarks.ts'
+import { MARKS_WIDTH } from '../samples/marks.ts'
 
 /** The marks as they stand when it is first drawn with. The caller disposes it. */
 export function marksTexture({ words }: IdMarks): DataTexture {

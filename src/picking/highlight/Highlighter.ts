@@ -1,4 +1,5 @@
 import type { Camera, Object3D, Scene } from 'three'
+import { messageOf } from '../../units/PickError.ts'
 import type { BackendFactory, GpuBackend, HighlightPainter } from '../PickBackend.ts'
 import type { PickRenderer } from '../Picker.ts'
 import { wrongRenderer } from '../PickerCore.ts'
@@ -16,6 +17,7 @@ export class Highlighter {
   private readonly createBackend: BackendFactory
   private readonly renderer: PickRenderer
   private readonly scene: Object3D
+  private readonly requestFrame: (() => void) | undefined
   private readonly hook: FrameHook
   private readonly sight: Sight
   private readonly lastLook = new ValueRecord()
@@ -23,13 +25,21 @@ export class Highlighter {
   private marks: Mark[] = []
   /** Missing until the painter has been told of the present marks. */
   private sources: Sources | undefined
-  private gpu: { backend: GpuBackend; painter: HighlightPainter } | undefined
+  private backend: GpuBackend | undefined
+  private painter: HighlightPainter | undefined
   private isRefused = false
 
-  constructor(createBackend: BackendFactory, renderer: PickRenderer, scene: Object3D) {
+  /** `requestFrame` is called when a painter that had to be downloaded is ready. */
+  constructor(
+    createBackend: BackendFactory,
+    renderer: PickRenderer,
+    scene: Object3D,
+    requestFrame?: () => void,
+  ) {
     this.createBackend = createBackend
     this.renderer = renderer
     this.scene = scene
+    this.requestFrame = requestFrame
     this.sight = new Sight(scene, readLook({}))
     this.hook = new FrameHook({
       beforeFrame: this.beforeFrame.bind(this),
@@ -60,27 +70,44 @@ export class Highlighter {
   /** It marks nothing afterwards, until `set` is called again. */
   dispose(): void {
     this.set({})
-    this.gpu?.painter.dispose()
-    this.gpu?.backend.dispose()
-    this.gpu = undefined
+    this.painter?.dispose()
+    this.backend?.dispose()
+    this.painter = this.backend = undefined
     this.hook.dispose()
   }
 
   private connect(): void {
-    if (this.gpu || this.isRefused) return
-    const backend = this.createBackend(this.renderer, this.scene)
+    if (this.backend || this.isRefused) return
+    const backend = (this.backend = this.createBackend(this.renderer, this.scene))
     this.isRefused = !backend
-    if (backend) this.gpu = { backend, painter: backend.createHighlightPainter() }
-    else console.warn(`pickable-scene: Nothing is highlighted. ${wrongRenderer(this.renderer)}.`)
+    if (!backend) return warnUnpainted(wrongRenderer(this.renderer))
+    const painter = backend.createHighlightPainter()
+    if (painter instanceof Promise) void this.awaitPainter(painter, backend)
+    else this.painter = painter
+  }
+
+  private async awaitPainter(coming: Promise<HighlightPainter>, backend: GpuBackend): Promise<void> {
+    try {
+      const painter = await coming
+      if (this.backend !== backend) return painter.dispose()
+      this.painter = painter
+      this.requestFrame?.()
+    } catch (error) {
+      warnUnpainted(`Its code did not load: ${messageOf(error)}`)
+      if (this.backend !== backend) return
+      // The next `set` tries again.
+      backend.dispose()
+      this.backend = undefined
+    }
   }
 
   private forgetObjects(): void {
-    this.gpu?.painter.mark([], new IdMarks(1))
+    this.painter?.mark([], new IdMarks(1))
     this.hook.forgetGuests()
   }
 
   private beforeFrame(camera: Camera): Object3D[] | undefined {
-    const painter = this.gpu?.painter
+    const { painter } = this
     // An override material means a depth or normal pass.
     if (!painter || this.marks.length === 0 || (this.scene as Scene).overrideMaterial) return undefined
     if (!this.sources || this.sources.haveChanged()) this.markAnew(painter)
@@ -90,7 +117,7 @@ export class Highlighter {
   private paint(renderer: object, scene: Object3D, camera: Camera): void {
     if (renderer !== this.renderer || (scene as Scene).overrideMaterial) return
     this.sight.scene = scene
-    this.gpu?.painter.paint(this.sight.through(camera))
+    this.painter?.paint(this.sight.through(camera))
   }
 
   private markAnew(painter: HighlightPainter): void {
@@ -99,6 +126,10 @@ export class Highlighter {
     this.sources = new Sources(wanted)
     painter.mark(draws, marks)
   }
+}
+
+function warnUnpainted(cause: string): void {
+  console.warn(`pickable-scene: Nothing is highlighted. ${cause}.`)
 }
 
 function recordMark(record: ValueRecord, mark: Mark): void {

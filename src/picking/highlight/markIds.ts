@@ -1,7 +1,8 @@
 // Marks some units of a draw that draws others too.
 import type { UnitIds } from '../../units/unit.ts'
 import { goesByVertex, type Draw } from '../candidates/Draw.ts'
-import { MARKED, type IdMark, type IdMarks } from '../samples/IdMarks.ts'
+import type { IdMarks } from '../samples/IdMarks.ts'
+import { MARKED, type IdMark } from '../samples/marks.ts'
 import { idIn, type IdRange } from '../samples/Numbering.ts'
 import { idsOf } from '../samples/Piece.ts'
 

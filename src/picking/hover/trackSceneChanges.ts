@@ -20,7 +20,8 @@ import { ownPickOptions } from '../../units/pickOptions.ts'
 import { collectDraws } from '../candidates/collectDraws.ts'
 import type { Draw } from '../candidates/Draw.ts'
 import type { RendererFacts } from '../candidates/RendererFacts.ts'
-import type { Picker, PickRequest } from '../Picker.ts'
+import type { PickRequest } from '../Picker.ts'
+import type { PointPicker } from '../pointPicker.ts'
 import { coreOf, type PickerCore } from '../PickerCore.ts'
 import { blendOf } from '../samples/drawRules.ts'
 import { idsOf } from '../samples/Piece.ts'
@@ -148,7 +149,7 @@ class CandidateState {
  * than picking again. Where a shader reads a render target, every drawn frame counts as a change. With no request,
  * all that is in view is compared. A picker that a user wrote never changes.
  */
-export function trackSceneChanges(picker: Picker): (request?: PickRequest) => boolean {
+export function trackSceneChanges(picker: PointPicker): (request?: PickRequest) => boolean {
   const core = coreOf(picker)
   if (!core) return () => false
   const { renderer, scene } = core

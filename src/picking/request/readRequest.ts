@@ -8,7 +8,7 @@ import type {
   RegionRequest,
 } from '../Picker.ts'
 
-const MAX_DEPTH = 1024
+export const MAX_DEPTH = 1024
 const MAX_RADIUS = 32
 
 const isNumberIn = (value: unknown, least: number, most: number): boolean =>

@@ -1,14 +1,6 @@
 import { readId } from '../../scene/IdColumn.ts'
+import { MARKS_WIDTH, type IdMark } from './marks.ts'
 import { idIn, vertexSpan, type IdRange } from './Numbering.ts'
-
-/** A region has found it, or a highlight marks it. */
-export const MARKED = 1
-/** A filter refused it, so it covers nothing. */
-export const REFUSED = 2
-export type IdMark = typeof MARKED | typeof REFUSED
-
-/** Words in each row, when the marks are read as a texture. Each word holds two bits for each of 16 ids. */
-export const MARKS_WIDTH = 2048
 
 /** What is known of each id of a numbering, packed so that shaders can read it. */
 export class IdMarks {

@@ -2,9 +2,7 @@
 import {
   AddEquation,
   AdditiveBlending,
-  BackSide,
   CustomBlending,
-  DoubleSide,
   DstColorFactor,
   KeepStencilOp,
   MultiplyBlending,
@@ -17,11 +15,8 @@ import {
   SubtractiveBlending,
   ZeroFactor,
   type Material,
-  type ShaderMaterial,
 } from 'three'
-import { clippersOf, type Clipper } from '../../scene/clipping.ts'
 import type { Draw } from '../candidates/Draw.ts'
-import type { PickRenderer } from '../Picker.ts'
 
 const LEAST_STRENGTH = 0.01
 const COVERING_OPACITY = 0.99
@@ -72,24 +67,4 @@ export function coveringOpacity({ material, hitArea }: Draw): number {
 export function writesStencil(material: Material): boolean {
   const { stencilWrite, stencilFail, stencilZFail, stencilZPass } = material
   return stencilWrite && [stencilFail, stencilZFail, stencilZPass].some((op) => op !== KeepStencilOp)
-}
-
-/**
- * 1 where only what runs anticlockwise on screen is drawn, -1 for clockwise, and 0 for both. three turns it round
- * for a mirrored mesh, but not for a mirrored instance or sprite.
- */
-export function windingOf({ object, material, matrixWorld }: Draw): number {
-  if (material.side === DoubleSide) return 0
-  const isMirrored = 'isMesh' in object && matrixWorld.determinant() < 0
-  return isMirrored === (material.side === BackSide) ? 1 : -1
-}
-
-/** The clipping planes that three applies to the draw. */
-export function drawnClippers(
-  { object, material }: Pick<Draw, 'object' | 'material'>,
-  renderer: PickRenderer,
-): Clipper[] {
-  const { isShaderMaterial, clipping } = material as Partial<ShaderMaterial>
-  if (isShaderMaterial && !clipping) return []
-  return clippersOf(object, renderer, renderer.localClippingEnabled ? material : undefined)
 }

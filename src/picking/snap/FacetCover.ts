@@ -2,7 +2,7 @@ import { MathUtils, Vector3 } from 'three'
 import { isWireframe } from '../../scene/drawn.ts'
 import type { Steps } from '../../tasks/steps.ts'
 import type { Draw } from '../candidates/Draw.ts'
-import { windingOf } from '../samples/drawRules.ts'
+import { windingOf } from '../samples/cutAway.ts'
 import type { Outline } from './Outline.ts'
 import type { Pointer, Spot } from './Pointer.ts'
 

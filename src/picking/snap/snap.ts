@@ -5,8 +5,9 @@ import type { PickHit } from '../../units/hit.ts'
 import { check } from '../../units/PickError.ts'
 import type { Draw } from '../candidates/Draw.ts'
 import { describeHit } from '../hits/describeHit.ts'
-import type { CanvasPoint, Picker, QueryOptions } from '../Picker.ts'
+import type { CanvasPoint, QueryOptions } from '../Picker.ts'
 import type { PickerCore } from '../PickerCore.ts'
+import type { PointPicker } from '../pointPicker.ts'
 import { readPickRequest, type FullPickRequest } from '../request/readRequest.ts'
 import { requireCore, withPickerDefaults } from '../request/toolRequest.ts'
 import type { Sample } from '../samples/Sample.ts'
@@ -109,7 +110,7 @@ function* runSnap<T>(core: PickerCore, request: FullSnapRequest): Steps<Snap<T> 
  * The corner, midpoint, edge or surface that a measuring or drawing tool should take for a pointer's position. Null
  * where there is none within the radius.
  */
-export async function snap<T = unknown>(picker: Picker, request: SnapRequest): Promise<Snap<T> | null> {
+export async function snap<T = unknown>(picker: PointPicker, request: SnapRequest): Promise<Snap<T> | null> {
   const core = requireCore('snap', picker)
   const full = readSnapRequest(withPickerDefaults(picker, request))
   return core.run(runSnap<T>(core, full), full.engine, full.signal)

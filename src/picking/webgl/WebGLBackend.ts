@@ -2,6 +2,7 @@ import { REVISION, ShaderLib, UniformsLib } from 'three'
 import type { Material, Mesh, Object3D, ShaderMaterial, WebGLRenderer } from 'three'
 import { listMaterials } from '../../scene/drawn.ts'
 import { isIdentity } from '../../scene/isPlaced.ts'
+import { LazyCode } from '../../tasks/LazyCode.ts'
 import type { Steps } from '../../tasks/steps.ts'
 import { PickError } from '../../units/PickError.ts'
 import type { RendererFacts } from '../candidates/RendererFacts.ts'
@@ -20,7 +21,7 @@ import type {
 } from '../PickBackend.ts'
 import type { Tile } from '../samples/planTile.ts'
 import type { View } from '../view/View.ts'
-import { HighlightPrograms } from './highlight/HighlightPrograms.ts'
+import type { HighlightPrograms } from './highlight/HighlightPrograms.ts'
 import { PickPasses } from './PickPasses.ts'
 import { contextLost } from './readback.ts'
 import { RenderOrder } from './RenderOrder.ts'
@@ -28,10 +29,12 @@ import { solidCopyOf } from './solidCopy.ts'
 import { StockShaders } from './stockShaders.ts'
 import { compiledState } from '../../webgl/threeInternals.ts'
 import { watchFrames, type FrameWatch } from './watchFrames.ts'
-import { WebGLHighlightPainter } from './WebGLHighlightPainter.ts'
 
 /** Earlier releases sort their draws wrongly under a reversed depth buffer, and turn polygon offsets round. */
 const OLDEST_FOR_REVERSED_DEPTH = 187
+
+/** `createHighlight` and `<Highlight>` provide it. `prepare`, `<PickMenu>` and the other entry point's download it. */
+export const highlightCode = /* @__PURE__ */ new LazyCode(() => import('./highlight/index.ts'))
 
 /** Not three's own, which hold shadow and environment maps that cover no pixel. */
 function ownUniformsOf(renderer: WebGLRenderer, material: Material): unknown[] {
@@ -114,13 +117,18 @@ class WebGLBackend implements GpuBackend {
   }
 
   *prepare(pass: PickPass): Steps {
+    highlightCode.preload()
     yield* this.passes.prepare(pass)
+    const { HighlightPrograms } = yield* highlightCode.whenLoaded()
     this.highlightPrograms ??= new HighlightPrograms(this.renderer, this.scene, this.shaders)
     yield* this.highlightPrograms.prepare(pass)
   }
 
-  createHighlightPainter(): HighlightPainter {
-    return new WebGLHighlightPainter(this.renderer, this.scene, this.shaders)
+  createHighlightPainter(): HighlightPainter | Promise<HighlightPainter> {
+    const { renderer, scene, shaders } = this
+    const { loaded } = highlightCode
+    if (loaded) return new loaded.WebGLHighlightPainter(renderer, scene, shaders)
+    return highlightCode.load().then((code) => new code.WebGLHighlightPainter(renderer, scene, shaders))
   }
 
   dispose(): void {

@@ -6,9 +6,15 @@ import {
   type HighlightHandle,
 } from '../highlight/createHighlight.ts'
 import type { Picker, PickerOptions } from '../Picker.ts'
-import { createWebGLBackend } from './WebGLBackend.ts'
+import * as highlight from './highlight/index.ts'
+import { createWebGLBackend, highlightCode } from './WebGLBackend.ts'
 
 export { createWebGLBackend }
+
+/** Makes the painter part of the app, so that a first highlight shows in the very next frame. */
+export function includeHighlightPainter(): void {
+  highlightCode.provide(highlight)
+}
 
 /** Makes nothing on the GPU until its first pick. */
 export function createPicker(options: PickerOptions): Picker {
@@ -17,5 +23,6 @@ export function createPicker(options: PickerOptions): Picker {
 
 /** `<Highlight>` without React. It adds an empty object to the scene, and is drawn whenever that scene is. */
 export function createHighlight(options: CreateHighlightOptions): HighlightHandle {
+  includeHighlightPainter()
   return createHighlightWith(createWebGLBackend, options)
 }

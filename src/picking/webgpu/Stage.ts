@@ -17,6 +17,7 @@ import { messageOf } from '../../units/PickError.ts'
 import { glOf, isCompatibilityMode } from '../../webgpu/threeInternals.ts'
 import { ignoresDepth, type Draw } from '../candidates/Draw.ts'
 import { stateFor, turnsOf, type Purpose, type Turn } from '../gpu/drawState.ts'
+import { ALL_ORDINALS } from '../gpu/highlightState.ts'
 import { ProvokingVertex } from '../gpu/ProvokingVertex.ts'
 import { mixesFeatures, slotRule } from '../gpu/slotRule.ts'
 import { MOST_KEPT_BYTES } from '../gpu/targets.ts'
@@ -81,8 +82,6 @@ interface Call extends PlannedDraw {
   settings: PassSettings
   variant: Variant
 }
-
-const ALL_ORDINALS = 2 ** 32 - 1
 
 /** Counts down, away from the ids of real nodes. */
 let lastContextId = 0

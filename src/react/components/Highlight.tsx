@@ -14,7 +14,10 @@ export function HighlightWith({ createBackend, ...options }: HighlightProps & Wi
   const scene = useThree((state) => state.scene)
   const invalidate = useThree((state) => state.invalidate)
   const backend = useContext(BackendContext) ?? createBackend
-  const highlighter = useMemo(() => new Highlighter(backend, renderer, scene), [backend, renderer, scene])
+  const highlighter = useMemo(
+    () => new Highlighter(backend, renderer, scene, invalidate),
+    [backend, renderer, scene, invalidate],
+  )
   // After each render, since a Set may have changed in place. It does nothing for the same units and look.
   useLayoutEffect(() => {
     if (highlighter.set(options)) invalidate()

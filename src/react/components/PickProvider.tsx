@@ -1,8 +1,8 @@
 import { useLayoutEffect, useMemo, useState, type ReactElement, type ReactNode } from 'react'
 import type { Picker } from '../../picking/Picker.ts'
 import { ProviderContext, ScopeContext } from '../scope/context.ts'
-import { targetOf } from '../scope/PointerTarget.ts'
 import { createScope } from '../scope/Scope.ts'
+import { targetOf } from '../scope/wholePicker.ts'
 
 export interface PickProviderProps {
   /** Answers every pick below, as a fake does in a test. Default: that of the `<Picking>` under the pointer. */

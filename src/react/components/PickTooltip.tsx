@@ -1,5 +1,6 @@
 import { useEffect, useLayoutEffect, useState, type ReactNode } from 'react'
 import type { PickOptions } from '../../picking/Picker.ts'
+import { MAX_DEPTH } from '../../picking/request/readRequest.ts'
 import type { PickHit } from '../../units/hit.ts'
 import { check } from '../../units/PickError.ts'
 import { useHoveredHits } from '../hover/useHoveredHits.ts'
@@ -21,7 +22,7 @@ export interface PickTooltipProps<T = unknown> extends Omit<PickOptions, 'depth'
 }
 
 /** A pick gives at most one more, which tells whether there are more. */
-const MAX_DEPTH = 1023
+const MOST_LISTED = MAX_DEPTH - 1
 
 /** Whether a press is a drag. A finger's counts until another pointer comes, or the tooltip would linger there. */
 function useIsDragging(scope: Scope): boolean {
@@ -66,8 +67,8 @@ export function PickTooltip<T = unknown>({
   children,
   ...options
 }: PickTooltipProps<T>): ReactNode {
-  const isDepth = Number.isInteger(depth) && depth >= 1 && depth <= MAX_DEPTH
-  check('<PickTooltip> depth', depth, isDepth, `a whole number from 1 to ${MAX_DEPTH}`)
+  const isDepth = Number.isInteger(depth) && depth >= 1 && depth <= MOST_LISTED
+  check('<PickTooltip> depth', depth, isDepth, `a whole number from 1 to ${MOST_LISTED}`)
   check('<PickTooltip> children', children, typeof children === 'function', 'a function of the hits')
   const scope = useScope('<PickTooltip>')
   const [tooltip] = useState(

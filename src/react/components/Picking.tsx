@@ -9,13 +9,14 @@ import {
   type ReactNode,
 } from 'react'
 import type { Object3D } from 'three'
+import { cpuEngine } from '../../picking/LazyCpuBackend.ts'
 import type { PickEngine } from '../../picking/Picker.ts'
 import { driveMeshEvents } from '../meshEvents/driveMeshEvents.ts'
+import { gpuEvents } from '../meshEvents/lazyQueue.ts'
 import { BackendContext, ProviderContext, ScopeContext, type WithBackend } from '../scope/context.ts'
 import { createLayerPicker } from '../scope/layer.ts'
 import { layerTarget } from '../scope/PointerTarget.ts'
 import { createScope } from '../scope/Scope.ts'
-import { withDefaults } from '../scope/withDefaults.ts'
 import { checkChoice } from '../state/checkChoice.ts'
 import { useLatest } from '../state/useLatest.ts'
 
@@ -50,13 +51,13 @@ export function PickingWith({
   const layer = useStore()
   const scene = useThree((state) => state.scene)
   const provider = useContext(ProviderContext)
-  const given = provider?.picker
+  const given = provider?.picker ?? undefined
   const outer = provider?.scope
   const settings = useLatest({ engine, radius, groupBy, meshEvents, blockEvents, keyboard })
 
   const { own, target, scope, eventLayer } = useMemo(() => {
     const picker = given ?? createLayerPicker(layer, scene, createBackend)
-    const made = layerTarget(layer, withDefaults(picker, settings), settings)
+    const made = layerTarget(layer, picker, given, settings)
     return {
       own: given ? undefined : picker,
       target: made,
@@ -79,6 +80,10 @@ export function PickingWith({
   useEffect(() => scope.watchPage(target), [scope, target])
   useEffect(() => driveMeshEvents(eventLayer), [eventLayer])
   useEffect(() => scope.hover.refresh(), [scope, engine, radius, groupBy])
+  useLayoutEffect(() => {
+    if (engine === 'cpu') cpuEngine.preload()
+    if (meshEvents === 'gpu') gpuEvents.preload()
+  }, [engine, meshEvents])
 
   return (
     <BackendContext value={createBackend}>

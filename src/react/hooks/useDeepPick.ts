@@ -1,5 +1,6 @@
 import { useCallback } from 'react'
-import type { CanvasPoint, Picker, PickOptions, PickResult } from '../../picking/Picker.ts'
+import type { CanvasPoint, PickOptions, PickResult } from '../../picking/Picker.ts'
+import type { PointPicker } from '../../picking/pointPicker.ts'
 import type { PickHit } from '../../units/hit.ts'
 import { askForHits } from '../hover/useHoveredHits.ts'
 import { useHoverListener } from '../hover/useHoverListener.ts'
@@ -60,7 +61,7 @@ function eventAt(place: Place, target: PointerTarget | undefined): MouseEvent {
  * The picker that a request is meant for, and the point on its canvas. The picker refuses a bad point.
  * `under` is the target that a gesture happened on.
  */
-function locate(scope: Scope, place: Place, under?: PointerTarget): [Picker, CanvasPoint | undefined] {
+function locate(scope: Scope, place: Place, under?: PointerTarget): [PointPicker, CanvasPoint | undefined] {
   const { clientX, clientY, x, y } = (place ?? {}) as MouseEvent
   if (clientX === undefined) return [scope.current()!.picker, { x, y }]
   const target = under ?? scope.at({ clientX, clientY }) ?? scope.current()!

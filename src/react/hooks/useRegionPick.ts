@@ -4,6 +4,7 @@ import type { Unit } from '../../units/unit.ts'
 import { regionDrag, type Corner } from '../input/regionDrag.ts'
 import { useDrag } from '../input/useDrag.ts'
 import { useScope } from '../scope/context.ts'
+import { wholePickerOf } from '../scope/wholePicker.ts'
 import { checkChoice } from '../state/checkChoice.ts'
 import { useLatest } from '../state/useLatest.ts'
 import { useRequests } from '../state/useRequests.ts'
@@ -65,7 +66,7 @@ export function useRegionPick<T = unknown>({
         onChange: (corners) => setPolygon(corners.length > 0 ? corners : NO_CORNERS),
         onRegion(region, up) {
           void requests.start(
-            async () => target.picker.pickRegion({ ...latest.current.options, ...region }),
+            async () => wholePickerOf(target).pickRegion({ ...latest.current.options, ...region }),
             ({ units }) => latest.current.onPick?.(units as Unit<T>[], up),
           )
         },

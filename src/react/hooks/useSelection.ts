@@ -7,6 +7,7 @@ import { regionDrag } from '../input/regionDrag.ts'
 import { useDrag } from '../input/useDrag.ts'
 import { useGesture } from '../input/useGesture.ts'
 import { useScope } from '../scope/context.ts'
+import { wholePickerOf } from '../scope/wholePicker.ts'
 import { checkChoice } from '../state/checkChoice.ts'
 import { guard } from '../state/failures.ts'
 import { useLatest } from '../state/useLatest.ts'
@@ -136,7 +137,7 @@ export function useSelection<T = unknown>({
         shape,
         outline: true,
         onRegion(region, up) {
-          edits.add(target.picker.pickRegion({ ...latest.current.query, ...region }), (result) =>
+          edits.add(wholePickerOf(target).pickRegion({ ...latest.current.query, ...region }), (result) =>
             down.altKey || up.altKey ? store.remove(result.units) : store.add(result.units),
           )
         },

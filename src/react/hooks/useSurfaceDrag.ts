@@ -1,5 +1,8 @@
 import { useRef, useState } from 'react'
+import { includeCpuEngine } from '../../picking/includeCpuEngine.ts'
+import { trackSceneChanges } from '../../picking/hover/trackSceneChanges.ts'
 import type { PickHit } from '../../units/hit.ts'
+import { changeTracking } from '../hover/ChangeWatch.ts'
 import { useDrag } from '../input/useDrag.ts'
 import { useScope } from '../scope/context.ts'
 import { logFailure } from '../state/failures.ts'
@@ -35,6 +38,8 @@ export function useSurfaceDrag<T = unknown>(options: SurfaceDragOptions<T> = {})
       }
       const request = requestAt(down, target, options)
       if (!request) return undefined
+      includeCpuEngine()
+      changeTracking.provide(trackSceneChanges)
       if (ending.current || !target.canPickSync()) {
         const picks = Promise.all([target.picker.pick<T>(request), ending.current])
         return picks.then(([{ hits }]) => surfaceDrag(hits, target, host))

@@ -1,7 +1,8 @@
-import type { CanvasPoint, Picker } from '../../picking/Picker.ts'
+import type { CanvasPoint } from '../../picking/Picker.ts'
+import type { PointPicker } from '../../picking/pointPicker.ts'
 import { defaultsOf } from '../../picking/request/toolRequest.ts'
 import type { PointerTarget } from '../scope/PointerTarget.ts'
-import { createChangeWatch } from './ChangeWatch.ts'
+import { changeTracking, createChangeWatch } from './ChangeWatch.ts'
 import { createHoverScheduler } from './HoverScheduler.ts'
 import { createPickBatch, type PickBatch } from './PickBatch.ts'
 
@@ -11,7 +12,7 @@ export interface HoverListener<Answer = unknown> {
   find(event: MouseEvent, element: Element): PointerTarget | undefined
   /** CSS pixels around the pointer that the answer depends on. Undefined for the target's default. */
   radius(): number | undefined
-  ask(picker: Picker, point: CanvasPoint, batch: PickBatch): Promise<Answer>
+  ask(picker: PointPicker, point: CanvasPoint, batch: PickBatch): Promise<Answer>
   isSame(before: Answer, now: Answer): boolean
   /** `isNews` is false when the pointer stood still and the answer is the same as before. */
   onAnswer(answer: Answer, event: MouseEvent, isNews: boolean): void
@@ -149,6 +150,7 @@ export function createHover(): Hover {
       }
     },
     listen(listener) {
+      changeTracking.preload()
       const watch: Watch = { listener }
       watches.add(watch)
       refresh()

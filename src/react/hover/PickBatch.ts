@@ -1,15 +1,16 @@
-import type { Picker, PickRequest, PickResult } from '../../picking/Picker.ts'
+import type { PickRequest, PickResult } from '../../picking/Picker.ts'
+import type { PointPicker } from '../../picking/pointPicker.ts'
 
 export type DeepRequest = PickRequest & { depth: number }
 
 /** Collects one frame's hover picks. Those that differ only in `depth` are made once, as deep as the deepest. */
 export interface PickBatch {
-  pick(picker: Picker, request: DeepRequest): Promise<PickResult>
+  pick(picker: PointPicker, request: DeepRequest): Promise<PickResult>
   send(): void
 }
 
 interface SharedPick {
-  picker: Picker
+  picker: PointPicker
   request: DeepRequest
   result: Promise<PickResult>
   send(): void
@@ -23,7 +24,7 @@ function differOnlyInDepth(a: PickRequest, b: PickRequest): boolean {
 export function createPickBatch(): PickBatch {
   const picks: SharedPick[] = []
 
-  function add(picker: Picker, request: DeepRequest): SharedPick {
+  function add(picker: PointPicker, request: DeepRequest): SharedPick {
     let send!: () => void
     const result = new Promise<PickResult>((resolve) => {
       send = () => resolve((async () => picker.pick(request))())

@@ -1,6 +1,7 @@
 import type { RootStore } from '@react-three/fiber'
 import type { Object3D } from 'three'
 import type { PickRequest } from '../../picking/Picker.ts'
+import { MAX_DEPTH } from '../../picking/request/readRequest.ts'
 import type { PickDefaults } from '../../picking/request/toolRequest.ts'
 import { itemObjectsOf } from '../../scene/kinds/libraries.ts'
 import { aim, aimedPoint, rootOf, viewportOf } from '../scope/layer.ts'
@@ -14,8 +15,6 @@ export interface EventLayer {
   settings: { current: PickDefaults & { meshEvents: 'raycast' | 'gpu'; blockEvents: boolean } }
 }
 
-/** R3F has no limit on the hits of an event; this is the most that a pick gives. */
-const ALL = 1024
 const HOVER: HandlerName[] = [
   'onPointerMove',
   'onPointerOver',
@@ -87,7 +86,8 @@ export function aimOnCanvas(layer: EventLayer, event: MouseEvent): boolean {
 export function requestFor({ layer, target, settings }: EventLayer, name: HandlerName): PickRequest {
   return {
     ...aimedPoint(layer, target.picker),
-    depth: ALL,
+    // R3F has no limit on the hits of an event.
+    depth: MAX_DEPTH,
     filter: (object) =>
       Boolean(itemObjectsOf(object)) ||
       isOnGpuPath(object, layer, name) ||

@@ -15,7 +15,8 @@ export type HitsByLayer = Map<EventLayer, LayerHits | undefined>
 export type Deliver = (name: keyof Events, event: PointerEvent, hits: HitsByLayer) => void
 
 export interface EventQueue {
-  add(name: keyof Events, event: PointerEvent): void
+  /** `isLate` says that the event's dispatch is over, so that there is no gain in picking on the spot. */
+  add(name: keyof Events, event: PointerEvent, isLate?: boolean): void
   /** The pointer is at `event` although it has not moved, as when the scene appears under it. */
   rest(event: PointerEvent): void
   stop(): void
@@ -152,7 +153,7 @@ export function createEventQueue(root: RootStore, layers: () => EventLayer[], de
     return queue.length > 0 || movesOfFrame.size > 0 || wanting(name).length > 0
   }
 
-  function add(name: keyof Events, event: PointerEvent): void {
+  function add(name: keyof Events, event: PointerEvent, isLate = false): void {
     if (name === MOVE && layers().length > 0) {
       pin(event)
       lastMove = event
@@ -163,7 +164,7 @@ export function createEventQueue(root: RootStore, layers: () => EventLayer[], de
         return
       }
     }
-    const waits = mustWait(name)
+    const waits = isLate || mustWait(name)
     if (waits) void enqueueMoves()
     else flush()
     if (name === 'onPointerLeave' || name === 'onPointerCancel') lastMove = undefined

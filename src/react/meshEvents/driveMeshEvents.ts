@@ -1,11 +1,7 @@
 import type { Events, RootStore } from '@react-three/fiber'
 import { restingPointer, rootOf } from '../scope/layer.ts'
-import { logFailure } from '../state/failures.ts'
-import { dispatch } from './dispatch.ts'
-import { isWanted, mendAim, requestFor, type EventLayer } from './EventLayer.ts'
-import { createEventQueue, type Deliver } from './EventQueue.ts'
-import { layerHits, withMembers, type LayerHits } from './layerHits.ts'
-import type { HandlerName } from './paths.ts'
+import type { EventLayer } from './EventLayer.ts'
+import { createLazyQueue } from './lazyQueue.ts'
 
 interface Driver {
   /** A layer is listed once for each call that drives it. */
@@ -15,19 +11,6 @@ interface Driver {
 
 /** All layers of a canvas get their events through its root's handlers, so they share one set of ours. */
 const drivers = new WeakMap<RootStore, Driver>()
-
-/** Nothing when no pick can be had, as while the context is lost: R3F's ray then answers. */
-function pickNow(layer: EventLayer, name: HandlerName): LayerHits | undefined {
-  if (!isWanted(layer, name)) return { drawn: [], byRay: [] }
-  if (!layer.target.canPickSync()) return undefined
-  try {
-    const { hits } = layer.target.picker.pickSync(requestFor(layer, name))
-    return layerHits(layer, name, withMembers(layer, hits))
-  } catch (error) {
-    logFailure(error)
-    return undefined
-  }
-}
 
 function setHandlers(root: RootStore, handlers: Events): void {
   const { events, setEvents } = root.getState()
@@ -59,19 +42,7 @@ function onPointerArrival(root: RootStore, listener: (event: PointerEvent) => vo
 function takeOver(root: RootStore, layers: EventLayer[]): () => void {
   const plain = root.getState().events.handlers
   if (!plain) return () => {}
-  const gpuLayers = (): EventLayer[] =>
-    [...new Set(layers)].filter((layer) => layer.settings.current.meshEvents === 'gpu')
-
-  const deliver: Deliver = (name, event, known) => {
-    function hitsOf(layer: EventLayer): LayerHits | undefined {
-      mendAim(layer, event)
-      if (!known.has(layer)) known.set(layer, pickNow(layer, name))
-      return known.get(layer)
-    }
-    dispatch(root, { layers, gpuLayers: gpuLayers(), hitsOf }, () => plain[name](event))
-  }
-
-  const queue = createEventQueue(root, gpuLayers, deliver)
+  const queue = createLazyQueue(root, layers, plain)
   const handlers = { ...plain }
   for (const name of Object.keys(plain) as (keyof Events)[]) {
     handlers[name] = (event) => queue.add(name, event as PointerEvent)

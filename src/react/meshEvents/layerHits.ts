@@ -1,19 +1,15 @@
 import type { Intersection, LOD, Object3D } from 'three'
-import type { QueryOptions } from '../../picking/Picker.ts'
 import { isWithin } from '../../scene/drawn.ts'
-import { unitOfIntersection } from '../../scene/units.ts'
 import { walkObjects } from '../../scene/walkScene.ts'
 import { Planes } from '../../spatial/Planes.ts'
 import type { PickHit } from '../../units/hit.ts'
 import { pickOption } from '../../units/pickOptions.ts'
 import { unitKey } from '../../units/unit.ts'
+import { asPickHit, type EventHit } from './dispatch.ts'
 import { hasHandler, isOnGpuPath, listens, type EventLayer } from './EventLayer.ts'
 import { memberAt } from './members.ts'
 import { closest, instanceOf, isUnseen, materialsOf, overridesRaycast } from './paths.ts'
 import type { HandlerName } from './paths.ts'
-
-/** R3F adds the camera. */
-type EventHit = Omit<PickHit, 'camera'>
 
 export interface LayerHits {
   /** In the picture's order. */
@@ -23,11 +19,6 @@ export interface LayerHits {
 }
 
 const FEATURES_PER_MEMBER = 2 ** 24
-
-/** A hit of R3F's ray, with the fields of a pick's. */
-export function asPickHit(hit: Intersection, groupBy: QueryOptions['groupBy']): EventHit {
-  return { ...hit, ...unitOfIntersection(hit, groupBy?.(hit.object)), pixelDistance: 0 }
-}
 
 /** Makes hits on drei's `<Instances>` and `<Points>` name the `<Instance>` or `<Point>`, which has the handlers. */
 export function withMembers({ settings }: EventLayer, picked: PickHit[]): PickHit[] {

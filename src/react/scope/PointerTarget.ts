@@ -1,8 +1,10 @@
 import type { RootStore } from '@react-three/fiber'
 import type { CanvasPoint, Picker } from '../../picking/Picker.ts'
+import type { PointPicker } from '../../picking/pointPicker.ts'
 import { coreOf } from '../../picking/PickerCore.ts'
 import type { PickDefaults } from '../../picking/request/toolRequest.ts'
 import { aim, aimedPoint, remappingLayer, rootOf, trackedElement } from './layer.ts'
+import { withDefaults } from './withDefaults.ts'
 
 export interface ClientPoint {
   clientX: number
@@ -11,14 +13,16 @@ export interface ClientPoint {
 
 /** A picker, and the part of the page where the pointer speaks to it. */
 export interface PointerTarget {
-  picker: Picker
+  picker: PointPicker
+  /** The picker that answers for it, if that was handed to `<PickProvider>`. */
+  given?: Picker
   document: Document | undefined
   /** These two are absent for a picker that was handed to `<PickProvider>`. */
   layer?: RootStore
   canvas?: HTMLCanvasElement
   /** Until the first frame, world matrices are not set. */
   drawn: boolean
-  /** Whether `pickSync` can answer. */
+  /** Whether `pickSync` can answer, for a caller that has called `includeCpuEngine`. */
   canPickSync(): boolean
   /** Where several targets take an event, the highest gets it. */
   rank(): number
@@ -39,17 +43,18 @@ export interface TargetSettings extends PickDefaults {
 
 const RANKS = { foreignPicker: 0, portal: 1, canvas: 2, view: 3 }
 
-const targets = new WeakMap<Picker, PointerTarget>()
-
+/** `given` is `picker`, if that came from a `<PickProvider>`. */
 export function layerTarget(
   layer: RootStore,
-  picker: Picker,
+  picker: PointPicker,
+  given: Picker | undefined,
   settings: { current: TargetSettings },
 ): PointerTarget {
   const { gl, previousRoot } = layer.getState()
   const canvas = gl.domElement
-  const target: PointerTarget = {
-    picker,
+  return {
+    picker: withDefaults(picker, settings),
+    given,
     layer,
     canvas,
     document: canvas.ownerDocument,
@@ -80,23 +85,20 @@ export function layerTarget(
       return aim(layer, event) ? aimedPoint(layer, picker) : undefined
     },
   }
-  targets.set(picker, target)
-  return target
 }
 
-/** The target of a `<Picking>`'s picker. Any other picker does not tell its canvas, so every canvas is its. */
-export function targetOf(picker: Picker): PointerTarget {
-  return (
-    targets.get(picker) ?? {
-      picker,
-      document: globalThis.document,
-      drawn: true,
-      canPickSync: () => false,
-      rank: () => RANKS.foreignPicker,
-      covers: () => true,
-      takes: (element) => element.localName === 'canvas',
-      focusElement: () => undefined,
-      locate: (event) => picker.toCanvas(event),
-    }
-  )
+/** For a picker that does not tell its canvas, so that every canvas is its. */
+export function foreignTarget(picker: Picker): PointerTarget {
+  return {
+    picker,
+    given: picker,
+    document: globalThis.document,
+    drawn: true,
+    canPickSync: () => false,
+    rank: () => RANKS.foreignPicker,
+    covers: () => true,
+    takes: (element) => element.localName === 'canvas',
+    focusElement: () => undefined,
+    locate: (event) => picker.toCanvas(event),
+  }
 }

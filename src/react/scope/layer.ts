@@ -1,9 +1,9 @@
 // A layer is R3F's word for a canvas's root or one portal in it. Each has its own store, scene and camera.
 import type { DomEvent, RootStore } from '@react-three/fiber'
 import type { Object3D } from 'three'
-import { createPickerWith } from '../../picking/createPicker.ts'
 import type { BackendFactory } from '../../picking/PickBackend.ts'
-import type { CanvasPoint, CanvasRect, Picker } from '../../picking/Picker.ts'
+import type { CanvasPoint, CanvasRect } from '../../picking/Picker.ts'
+import { createPointPicker, type PointPicker } from '../../picking/pointPicker.ts'
 
 export function rootOf(layer: RootStore): RootStore {
   const parent = layer.getState().previousRoot
@@ -28,7 +28,7 @@ export function trackedElement(layer: RootStore): HTMLElement | undefined {
 }
 
 /** Measured afresh, since a portal's `size` goes stale when the page scrolls. */
-export function viewportOf(layer: RootStore, picker: Picker): CanvasRect {
+export function viewportOf(layer: RootStore, picker: PointPicker): CanvasRect {
   const tracked = trackedElement(layer)
   if (!tracked) {
     const { width, height } = rootOf(layer).getState().size
@@ -46,9 +46,13 @@ export function viewportOf(layer: RootStore, picker: Picker): CanvasRect {
   }
 }
 
-export function createLayerPicker(layer: RootStore, scene: Object3D, createBackend: BackendFactory): Picker {
+export function createLayerPicker(
+  layer: RootStore,
+  scene: Object3D,
+  createBackend: BackendFactory,
+): PointPicker {
   const { gl, previousRoot } = layer.getState()
-  const picker: Picker = createPickerWith(createBackend, {
+  const picker: PointPicker = createPointPicker(createBackend, {
     renderer: gl,
     scene,
     camera: () => layer.getState().camera,
@@ -71,7 +75,7 @@ export function aim(layer: RootStore, event: DomEvent): boolean {
 const ROUNDING = 1e-6
 
 /** Where the layer's pointer was last aimed. */
-export function aimedPoint(layer: RootStore, picker: Picker): CanvasPoint {
+export function aimedPoint(layer: RootStore, picker: PointPicker): CanvasPoint {
   const { pointer } = layer.getState()
   const { x, y, width, height } = viewportOf(layer, picker)
   return {

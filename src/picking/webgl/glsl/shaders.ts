@@ -1,7 +1,7 @@
 // The GLSL that runs after a material's own `main`.
 import type { Purpose } from '../../gpu/drawState.ts'
 import { SLOT_BY } from '../../gpu/slotRule.ts'
-import { MARKED, MARKS_WIDTH } from '../../samples/IdMarks.ts'
+import { MARKED, MARKS_WIDTH } from '../../samples/marks.ts'
 import { BLEND } from './blend.ts'
 
 const SHARED = /* glsl */ `

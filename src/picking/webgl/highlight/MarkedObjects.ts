@@ -12,7 +12,7 @@ import type {
 import { withFields } from '../../../scene/withFields.ts'
 import { messageOf, nameOf } from '../../../units/PickError.ts'
 import { ignoresDepth } from '../../candidates/Draw.ts'
-import { HIGHLIGHT_STATE, setSilhouetteState, setTintState } from '../../gpu/drawState.ts'
+import { ALL_ORDINALS, HIGHLIGHT_STATE, setSilhouetteState, setTintState } from '../../gpu/highlightState.ts'
 import { marksTexture } from '../../gpu/marksTexture.ts'
 import { SILHOUETTE } from '../../gpu/outline.ts'
 import type { Coat, HighlightFrame, MarkedDraw } from '../../PickBackend.ts'
@@ -26,8 +26,6 @@ import { drawStandIn, groupsOf, NO_GROUP, place, type StandIn } from '../StandIn
 import type { StockShaders } from '../stockShaders.ts'
 import { withHooks } from '../withHooks.ts'
 import { isSolid, mayBeSolid, SolidMaterials } from './SolidMaterials.ts'
-
-const ALL_ORDINALS = 2 ** 32 - 1
 
 interface Entry {
   range: MarkedDraw

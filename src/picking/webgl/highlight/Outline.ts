@@ -2,7 +2,7 @@ import { BufferGeometry, DepthTexture, FloatType, GLSL3, Mesh, RawShaderMaterial
 import { Vector2, Vector4, WebGLRenderTarget } from 'three'
 import type { Camera, Color, Object3D, WebGLRenderer } from 'three'
 import { setCurrentViewport } from '../../../webgl/threeInternals.ts'
-import { HIGHLIGHT_STATE } from '../../gpu/drawState.ts'
+import { HIGHLIGHT_STATE } from '../../gpu/highlightState.ts'
 import { MIDDLE, ONE_BYTE, WIDEST_OUTLINE } from '../../gpu/outline.ts'
 import { outlineLift, type DepthEncoding } from '../../gpu/outlineLift.ts'
 import type { HighlightFrame } from '../../PickBackend.ts'

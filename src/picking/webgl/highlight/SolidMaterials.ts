@@ -2,7 +2,7 @@
 // have, for far less script than a stand-in for each.
 import { ShaderMaterial, type Material, type Mesh, type MeshStandardMaterial } from 'three'
 import { hasInstances, isBatched, isLine } from '../../../scene/drawn.ts'
-import { HIGHLIGHT_STATE } from '../../gpu/drawState.ts'
+import { HIGHLIGHT_STATE } from '../../gpu/highlightState.ts'
 import type { MarkedDraw } from '../../PickBackend.ts'
 import { ALWAYS, blendOf, leastStrength } from '../../samples/drawRules.ts'
 import type { PickUniforms } from '../pickUniforms.ts'

@@ -3,7 +3,7 @@ import { abs, clamp, cross, depth, dFdx, dFdy, Discard, expression, float, float
 import { Fn, int, ivec2, log2, Loop, max, normalize, packSnorm2x16, pow, select, step } from 'three/tsl'
 import { uint, uvec4, vec2, vec4 } from 'three/tsl'
 import type { Node, NodeMaterial } from 'three/webgpu'
-import { MARKED, MARKS_WIDTH } from '../../samples/IdMarks.ts'
+import { MARKED, MARKS_WIDTH } from '../../samples/marks.ts'
 import type { Variant } from '../variantOf.ts'
 import { effectOf } from './blend.ts'
 import { cellOf, hash, texelAt, toBytes, wordAt, type Uint } from './ids.ts'

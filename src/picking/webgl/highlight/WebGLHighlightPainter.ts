@@ -1,9 +1,9 @@
 import { Color, ColorManagement, Vector4, type Object3D, type WebGLRenderer } from 'three'
-import type { HighlightFrame, HighlightPainter, MarkedDraw } from '../PickBackend.ts'
-import { IdMarks } from '../samples/IdMarks.ts'
-import { MarkedObjects } from './highlight/MarkedObjects.ts'
-import { Outline } from './highlight/Outline.ts'
-import type { StockShaders } from './stockShaders.ts'
+import type { HighlightFrame, HighlightPainter, MarkedDraw } from '../../PickBackend.ts'
+import { IdMarks } from '../../samples/IdMarks.ts'
+import { MarkedObjects } from './MarkedObjects.ts'
+import { Outline } from './Outline.ts'
+import type { StockShaders } from '../stockShaders.ts'
 
 export class WebGLHighlightPainter implements HighlightPainter {
   private readonly renderer: WebGLRenderer
