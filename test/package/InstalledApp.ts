@@ -1,7 +1,10 @@
 import { exec, spawn } from 'node:child_process'
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import type { Page } from 'playwright'
 import { onTestFinished } from 'vitest'
+import { openPage } from '../support/openPage.ts'
+import { VIEWPORT } from './jobs.ts'
 
 export const MODES = ['dev', 'production'] as const
 type Mode = (typeof MODES)[number]
@@ -76,17 +79,38 @@ export class InstalledApp {
       .flatMap(({ sources, sourcesContent }) => sources.map((path, i) => ({ path, text: sourcesContent[i] })))
   }
 
+  /** Builds the app, and resolves to the scripts that a browser downloads while `visit` uses the page at `site`. */
+  async downloadedScripts(visit: (page: Page, site: string) => Promise<void>) {
+    await this.build('--sourcemap=hidden')
+    const site = await this.startVite('preview')
+    const page = await openPage(site, { viewport: VIEWPORT })
+    const files = new Set<string>()
+    page.on('request', (request) => {
+      if (request.url().endsWith('.js')) files.add(new URL(request.url()).pathname)
+    })
+    await visit(page, site)
+    await page.close()
+    const read = (file: string) => readFileSync(join(this.folder, 'dist', file), 'utf8')
+    return [...files].map((file) => ({
+      text: read(file),
+      modules: this.has(`dist${file}.map`) ? (JSON.parse(read(`${file}.map`)).sources as string[]) : [],
+    }))
+  }
+
   /** Resolves to the address of a Vite server, which stops when the test ends. */
   async serveWithVite(mode: Mode): Promise<string> {
     if (mode === 'production') await this.build()
-    const command = mode === 'dev' ? 'dev' : 'preview'
-    return this.serve('node_modules/vite/bin/vite.js', command, '--host=127.0.0.1', '--port=0')
+    return this.startVite(mode === 'dev' ? 'dev' : 'preview')
   }
 
   async serveWithNext(mode: Mode): Promise<string> {
     if (mode === 'production') await this.run('npx next build')
     const command = mode === 'dev' ? 'dev' : 'start'
     return this.serve('node_modules/next/dist/bin/next', command, '--hostname=127.0.0.1', '--port=0')
+  }
+
+  private startVite(command: 'dev' | 'preview'): Promise<string> {
+    return this.serve('node_modules/vite/bin/vite.js', command, '--host=127.0.0.1', '--port=0')
   }
 
   private serve(...command: string[]): Promise<string> {

@@ -8,7 +8,16 @@ import manifest from '../../package.json'
 import { storyApps } from '../../scripts/showCode/storyApps.ts'
 import { copyWorkingTree } from '../../scripts/workingTree.ts'
 import { examplesIn, PAGES } from '../docs/pages.ts'
-import { addHeightmaps, expectClickToShow, expectMainJob } from './jobs.ts'
+import { openPage } from '../support/openPage.ts'
+import {
+  addHeightmaps,
+  clickUntil,
+  expectClickToShow,
+  expectMainJob,
+  isGreenAside,
+  PATIENCE,
+  VIEWPORT,
+} from './jobs.ts'
 import { InstalledApp, locked, MODES, run } from './InstalledApp.ts'
 
 const outside = mkdtempSync(join(tmpdir(), 'pickable-scene-'))
@@ -116,21 +125,75 @@ describe('in a Vite app', () => {
     await expectClickToShow(await app.serveWithVite(mode), README_ANSWER)
   })
 
-  describe('what <PickableScene> and useDeepPick add to a plain Canvas, gzipped', () => {
-    let added
-    beforeAll(async () => {
-      const kB = async (name) =>
-        (await bundleOf(name)).reduce((sum, script) => sum + gzipSync(script).length / 1000, 0)
-      added = (await kB('Picks')) - (await kB('Plain'))
-      console.log(`Picking adds ${added.toFixed(1)} kB gzipped.`)
+  test('<PickableScene> and useDeepPick add at most 55 kB, gzipped, to what a plain Canvas downloads', async () => {
+    const kB = (scripts) => scripts.reduce((sum, script) => sum + gzipSync(script).length / 1000, 0)
+    const plain = kB(await bundleOf('Plain'))
+    const allChunks = kB(await bundleOf('Picks')) - plain
+    const scripts = await app.downloadedScripts(async (page, site) => {
+      await page.goto(site)
+      await clickUntil(page, 'Hits: 1')
     })
-
-    // The goal is not met: docs/performance.md says why. Once it is, this fails until `.fails` is taken away.
-    test.fails('is at most the goal of 55 kB', () => expect(added).toBeLessThanOrEqual(55))
-    test('does not grow', () => expect(added).toBeLessThanOrEqual(72))
+    const downloaded = kB(scripts.map(({ text }) => text)) - plain
+    console.log(
+      `Picking adds ${downloaded.toFixed(1)} kB; ${allChunks.toFixed(1)} kB with the chunks never loaded.`,
+    )
+    expect(downloaded).toBeLessThanOrEqual(55)
+    expect(allChunks).toBeLessThanOrEqual(72)
   })
 
-  test('they bring along none of the tools that the app does not import', async () => {
+  describe('code that is downloaded on use', () => {
+    /** Opens the app with its lazy chunks held back. `release` takes what is to be done with their requests. */
+    async function openHeldBack(query: string) {
+      app.write('src/App.tsx', readFileSync('test/package/size/OnUse.tsx'))
+      const site = await app.serveWithVite('production')
+      const page = await openPage(site, { viewport: VIEWPORT })
+      const { promise, resolve: release } = deferred()
+      await page.route(/assets\/(gpuEvents|CpuBackend|highlight)-/, async (route) => (await promise)(route))
+      await page.goto(`${site}?${query}`)
+      await expect.poll(() => page.innerText('output'), PATIENCE).toBe('drawn')
+      await page.mouse.click(VIEWPORT.width / 2, VIEWPORT.height / 2)
+      expect(await page.innerText('output')).toBe('drawn')
+      return { page, release }
+    }
+
+    function deferred() {
+      let resolve
+      return { promise: new Promise<(route) => void>((settle) => (resolve = settle)), resolve }
+    }
+
+    test.each([
+      ['gpu', 'drawn, Over, Down, Up, Click, Out'],
+      ['cpu', 'drawn, picked 1'],
+    ])('loses no input that comes before it: %s', async (query, log) => {
+      const { page, release } = await openHeldBack(query)
+      await page.mouse.move(5, VIEWPORT.height - 5)
+      release((route) => route.continue())
+      await expect.poll(() => page.innerText('output'), PATIENCE).toBe(log)
+    })
+
+    test("the WebGPU entry's <Highlight> is drawn under a <PickableScene> for WebGL, once its painter is there", async () => {
+      const { page, release } = await openHeldBack('highlight')
+      expect(await isGreenAside(page)).toBe(false)
+      release((route) => route.continue())
+      await expect.poll(() => isGreenAside(page), PATIENCE).toBe(true)
+    })
+  })
+
+  test('a <SplatTerrain> from a plain PNG downloads no code for tiles, GeoJSON, GeoTIFF or proj4', async () => {
+    app.copy('react')
+    await addHeightmaps(app)
+    const scripts = await app.downloadedScripts(async (page, site) => {
+      await page.goto(`${site}?level.png`)
+      await clickUntil(page, 'grass at 5.0')
+    })
+    const paths = scripts.flatMap(({ modules }) => modules)
+    expect(paths.filter((path) => path.includes('dist/terrain/render/'))).not.toEqual([])
+    expect(paths.filter((path) => /\/tiles\/|Tiled|proj4|geotiff/.test(path))).toEqual([])
+    // Every terrain checks its options, so the module that reads `overlays` is there.
+    expect(paths.filter((path) => /terrain\/overlay\/(?!Overlay\.js)/.test(path))).toEqual([])
+  })
+
+  test('<PickableScene> and useDeepPick bring along none of the tools that the app does not import', async () => {
     const bundle = (await bundleOf('Picks', '--minify=false')).join('\n')
     app.write('exports.js', "console.log(Object.keys(await import('pickable-scene')).join())")
     const exported = (await app.run('node exports.js')).trim().split(',')
@@ -143,7 +206,7 @@ describe('in a Vite app', () => {
 
     const paths = (await app.bundledModules()).map(({ path }) => path)
     expect(paths.filter((path) => path.includes('dist/picking/'))).not.toEqual([])
-    expect(paths.filter((path) => /\/terrain\/|geotiff|proj4/.test(path))).toEqual([])
+    expect(paths.filter((path) => /\/terrain\/|geotiff|proj4|searchRegion|keepInside/.test(path))).toEqual([])
   })
 
   test('the WebGL entries bundle nothing of three/webgpu, and the WebGPU ones none of our GLSL', async () => {

@@ -6,8 +6,8 @@ import { openPage } from '../support/openPage.ts'
 import { writePng } from '../terrain/heightmap/writePng.ts'
 import { writeTiff } from '../terrain/heightmap/writeTiff.ts'
 
-const viewport = { width: 400, height: 400 }
-const PATIENCE = { interval: 500, timeout: 60_000 }
+export const VIEWPORT = { width: 400, height: 400 }
+export const PATIENCE = { interval: 500, timeout: 60_000 }
 
 /** The altitude of each level heightmap, as the apps scale it. */
 const ALTITUDES = { 'level.png': 5, 'large.tif': 20 }
@@ -19,24 +19,24 @@ export async function addHeightmaps(app) {
 }
 
 /** Clicks the middle of the page until the page's text holds `text`. */
-async function clickUntil(page: Page, text: string | RegExp): Promise<void> {
+export async function clickUntil(page: Page, text: string | RegExp): Promise<void> {
   const click = async () => {
-    await page.mouse.click(viewport.width / 2, viewport.height / 2)
+    await page.mouse.click(VIEWPORT.width / 2, VIEWPORT.height / 2)
     return page.innerText('body')
   }
   await expect.poll(click, PATIENCE).toMatch(text)
 }
 
 /** Whether the page is green, a quarter of the way in from its corner. */
-async function isGreenAside(page: Page): Promise<boolean> {
-  const clip = { x: viewport.width / 4, y: viewport.height / 4, width: 1, height: 1 }
+export async function isGreenAside(page: Page): Promise<boolean> {
+  const clip = { x: VIEWPORT.width / 4, y: VIEWPORT.height / 4, width: 1, height: 1 }
   const [red, green, blue] = decode(await page.screenshot({ clip })).data
   return green > 2 * Math.max(red, blue, 20)
 }
 
 /** The app draws a terrain from a PNG and from a GeoTIFF, and picks through two boxes down to it. */
 export async function expectMainJob(site: string, { path = '', renderer = 'webgl' }): Promise<void> {
-  const page = await openPage(site, { viewport, renderer })
+  const page = await openPage(site, { viewport: VIEWPORT, renderer })
   const workers = []
   page.on('worker', (worker) => workers.push(worker))
   for (const [file, altitude] of Object.entries(ALTITUDES)) {
@@ -52,7 +52,7 @@ export async function expectMainJob(site: string, { path = '', renderer = 'webgl
 
 /** A click in the middle of the page makes it show `text`. */
 export async function expectClickToShow(site: string, text: string): Promise<void> {
-  const page = await openPage(site, { viewport })
+  const page = await openPage(site, { viewport: VIEWPORT })
   await page.goto(site)
   await clickUntil(page, text)
   await page.close()

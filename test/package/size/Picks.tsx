@@ -1,7 +1,7 @@
 import { PickableScene, useDeepPick } from 'pickable-scene'
 
 function Box() {
-  useDeepPick(5, { onPick: (hits) => console.log(hits) })
+  useDeepPick(5, { onPick: (hits) => document.body.append(`Hits: ${hits.length}`) })
   return (
     <mesh>
       <boxGeometry />
@@ -11,7 +11,7 @@ function Box() {
 
 export default function App() {
   return (
-    <PickableScene>
+    <PickableScene style={{ height: '100vh' }}>
       <Box />
     </PickableScene>
   )

@@ -2,8 +2,8 @@ import { Canvas } from '@react-three/fiber'
 
 export default function App() {
   return (
-    <Canvas>
-      <mesh onClick={({ intersections }) => console.log(intersections)}>
+    <Canvas style={{ height: '100vh' }}>
+      <mesh onClick={({ intersections }) => document.body.append(`Hits: ${intersections.length}`)}>
         <boxGeometry />
       </mesh>
     </Canvas>
