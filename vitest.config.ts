@@ -2,7 +2,13 @@ import { storybookTest } from '@storybook/addon-vitest/vitest-plugin'
 import { playwright } from '@vitest/browser-playwright'
 import { defineConfig } from 'vitest/config'
 import type { InlineConfig } from 'vitest/node'
-import { CHEAP_PAGE_FLAGS, driver, launchOptions, WEBGPU_FLAGS } from './scripts/browser.ts'
+import {
+  CHEAP_PAGE_FLAGS,
+  driver,
+  KEEP_COMPILED_FLAG,
+  launchOptions,
+  WEBGPU_FLAGS,
+} from './scripts/browser.ts'
 import { pointerCommands } from './test/support/pointerCommands.ts'
 
 const BROWSER_TESTS = 'test/**/*.browser.test.{ts,tsx}'
@@ -31,7 +37,7 @@ function inBrowser(name: string, flags = CHEAP_PAGE_FLAGS): InlineConfig {
       screenshotFailures: false,
       commands: pointerCommands,
       viewport: { width: 900, height: 700 },
-      provider: playwright({ launchOptions: launchOptions(...flags) }),
+      provider: playwright({ launchOptions: launchOptions(...flags, KEEP_COMPILED_FLAG) }),
       instances: [{ browser: 'chromium' }],
     },
   }
@@ -52,6 +58,8 @@ export const browserTests = {
   exclude: SEPARATE,
 }
 
+const storyTests = { ...inBrowser('stories'), setupFiles: [FAIL_ON_LOGS, 'test/support/unmountStory.ts'] }
+
 export default defineConfig({
   test: {
     projects: [
@@ -71,7 +79,11 @@ export default defineConfig({
       {
         extends: base,
         plugins: [storybookTest({ tags: { exclude: ['webgpu-only'] } })],
-        test: { ...inBrowser('stories'), setupFiles: [FAIL_ON_LOGS] },
+        test: {
+          ...storyTests,
+          // A second page would load and compile all that the stories share again.
+          browser: { ...storyTests.browser, fileParallelism: false },
+        },
       },
       {
         extends: base,

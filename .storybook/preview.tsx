@@ -10,7 +10,7 @@ const nextFrame = (): Promise<number> => new Promise(requestAnimationFrame)
 
 function sizeOfStory(viewMode: string): CSSProperties {
   // A software renderer pays for each pixel.
-  if (IS_TEST) return { width: 240, height: 180 }
+  if (IS_TEST) return { width: 120, height: 90 }
   return { height: viewMode === 'docs' ? 480 : '100vh' }
 }
 

@@ -28,6 +28,13 @@ const DRIVERS: Record<string, string[]> = {
 /** A software driver is slow at drawing the page around a canvas. Chromium's own compositor is not. */
 export const CHEAP_PAGE_FLAGS = ['--disable-gpu-compositing', '--disable-gpu-rasterization']
 
+/**
+ * Has ANGLE build every pipeline from its one cache. SwiftShader then keeps the machine code of a shader that the
+ * context has run before, even in a program that has since been deleted.
+ */
+export const KEEP_COMPILED_FLAG =
+  '--disable-angle-features=warmUpPipelineCacheAtLink,supportsGraphicsPipelineLibrary'
+
 /** Software WebGPU. Without the Vulkan flags, the device is lost once a canvas presents. */
 export const WEBGPU_FLAGS = [
   '--enable-unsafe-webgpu',

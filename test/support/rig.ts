@@ -1,6 +1,7 @@
 import * as THREE from 'three'
 import { onTestFinished } from 'vitest'
 import { createPicker } from 'pickable-scene/core'
+import { rendererForTest } from './contexts.ts'
 
 /** Draws a frame and returns its bytes. */
 export function readFrame({ renderer, scene, camera }) {
@@ -17,19 +18,14 @@ function cameraFor(width, height) {
 
 /** A renderer, a scene, a camera at z = 10 and a picker, all freed when the test ends. */
 export function createRig({ width = 96, height = 72, pixelRatio = 1, camera = null, ...parameters } = {}) {
-  const renderer = new THREE.WebGLRenderer({ alpha: true, stencil: true, ...parameters })
+  const renderer = rendererForTest(parameters)
   renderer.setPixelRatio(pixelRatio)
   renderer.setSize(width, height)
   document.body.append(renderer.domElement)
   const scene = new THREE.Scene()
   camera ??= cameraFor(width, height)
   const picker = createPicker({ renderer, scene, camera })
-  onTestFinished(() => {
-    picker.dispose()
-    renderer.dispose()
-    if (!renderer.getContext().isContextLost()) renderer.forceContextLoss()
-    renderer.domElement.remove()
-  })
+  onTestFinished(() => picker.dispose())
   return rigOf({ renderer, scene, camera, picker }, width, height)
 }
 

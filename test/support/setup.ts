@@ -6,6 +6,7 @@
 import { afterEach, beforeEach, expect, vi } from 'vitest'
 import { isForeignWarning } from './foreignWarnings.ts'
 import { takeGlErrors } from './glErrors.ts'
+import './typedArrays.ts'
 
 const { warn } = console
 let warnings = []
