@@ -1,6 +1,7 @@
 import * as THREE from 'three'
 import { expect, test, vi } from 'vitest'
 import { createPicker, PickError, setPickOptions } from 'pickable-scene/core'
+import { loseContext } from '../support/contextLoss.ts'
 import {
   basic,
   box,
@@ -67,8 +68,6 @@ const codeOf = (promise) =>
     () => 'resolved',
     (error) => (error instanceof PickError ? error.code : error),
   )
-const once = (target, type) =>
-  new Promise((resolve) => target.addEventListener(type, resolve, { once: true }))
 
 test('frames are the same with a pick on each of them', async () => {
   const [picked, left] = [createRig(), createRig()]
@@ -176,20 +175,13 @@ test('a lost context rejects the picks under way, and picks work again once it i
   const rig = createRig()
   rig.add(...busyScene())
   const expected = rig.labels()
-  const canvas = rig.renderer.domElement
-  const loss = rig.renderer.getContext().getExtension('WEBGL_lose_context')
   const pending = [rig.picker.pick(rig.centre), rig.picker.pickRegion(EVERYWHERE)].map(codeOf)
-  const lost = once(canvas, 'webglcontextlost')
-  loss.loseContext()
-  await lost
+  const restore = await loseContext(rig.renderer.getContext())
   expect(await Promise.all([...pending, codeOf(rig.picker.pick(rig.centre))])).toEqual(
     range(3).map(() => 'context-lost'),
   )
   expect(() => rig.labels()).toThrow(/context is lost/)
-  // The browser refuses a restore asked for within the event that tells of the loss.
-  await new Promise((resume) => setTimeout(resume))
-  loss.restoreContext()
-  await once(canvas, 'webglcontextrestored')
+  await restore()
   rig.render()
   expect((await rig.picker.pick(rig.centre)).hits.map(label)).toEqual(expected)
   expect(rig.renderer.getContext().getError()).toBe(0)

@@ -2,6 +2,7 @@
 import * as THREE from 'three'
 import { expect, test, vi } from 'vitest'
 import { setPickOptions } from 'pickable-scene/core'
+import { loseContext } from '../support/contextLoss.ts'
 import { drawEachUnit } from '../support/picture.ts'
 import { basic, box, cloud, createRig, holedTexture, instances } from '../support/rig.ts'
 import { named, quad, range, sharedRig, shader } from '../support/rig.ts'
@@ -261,15 +262,10 @@ test('a shader that does not link for a highlight is left out, with one warning'
 
 test('it is drawn again once a lost context is restored', async () => {
   const rig = createRig()
-  const { renderer } = rig
   addHighlight(rig, { of: { object: rig.add(instances('many', 3, row)), instanceId: 1 }, outlineWidth: 2 })
   const before = rig.frame()
-  const next = (name) =>
-    new Promise((resolve) => renderer.domElement.addEventListener(name, () => setTimeout(resolve)))
-  renderer.forceContextLoss()
-  await next('webglcontextlost')
-  renderer.forceContextRestore()
-  await next('webglcontextrestored')
+  const restore = await loseContext(rig.renderer.getContext())
+  await restore()
   expect(reddish(before).length).toBeGreaterThan(100)
   expect(differing(before, rig.frame())).toEqual([])
 })

@@ -9,6 +9,7 @@ import {
   useRegionPick,
 } from 'pickable-scene'
 import { expect, test, vi } from 'vitest'
+import { loseContext } from '../support/contextLoss.ts'
 import { mouse } from './mouse.ts'
 import { eventually, Frame, frames, mountScene, names, probeOf, Quad, settled, Stack } from './scene.tsx'
 
@@ -24,15 +25,6 @@ async function expectLogged(error) {
   await frames(4)
   expect(new Set(vi.mocked(console.error).mock.calls.flat())).toEqual(new Set([error]))
   vi.mocked(console.error).mockClear()
-}
-
-function setContext(gl, state) {
-  return new Promise((resolve) => {
-    // The browser refuses a restore asked for within the event that tells of the loss.
-    gl.domElement.addEventListener(`webglcontext${state}`, () => setTimeout(resolve), { once: true })
-    if (state === 'lost') gl.forceContextLoss()
-    else gl.forceContextRestore()
-  })
 }
 
 test('unmounting during picks settles them all and calls nobody back', async () => {
@@ -119,12 +111,12 @@ test("while the context is lost, hooks get the error and handlers R3F's ray; aft
     [<Quad key="a" name="a" onClick={onClick} />, <deep.Probe key="deep" />],
     { meshEvents: 'gpu' },
   )
-  await setContext(three().gl, 'lost')
+  const restore = await loseContext(three().gl.getContext())
   await mouse.click(100, 100)
   await eventually(() => deep.current.error?.code).toBe('context-lost')
   expect(onClick).toHaveBeenCalledOnce()
 
-  await setContext(three().gl, 'restored')
+  await restore()
   await frames()
   await mouse.click(100, 100)
   await eventually(() => names(deep.current.hits)).toEqual(['a'])
@@ -135,10 +127,10 @@ test('hovering goes on once the context is restored', async () => {
   const { three } = await mountScene([<Stack key="stack" />, <hover.Probe key="hover" />])
   await mouse.move(100, 100)
   await eventually(() => hover.current?.object.name).toBe('front')
-  await setContext(three().gl, 'lost')
+  const restore = await loseContext(three().gl.getContext())
   await mouse.move(101, 100)
   await eventually(() => hover.current).toBeNull()
-  await setContext(three().gl, 'restored')
+  await restore()
   await eventually(() => hover.current?.object.name).toBe('front')
 })
 

@@ -11,6 +11,17 @@ export function unitsOf(object) {
     geometry.setDrawRange(start, count)
     return () => geometry.setDrawRange(before.start, before.count)
   }
+  // Copies that only a shader places are hidden by the test's own shader, through this uniform.
+  const only = material.uniforms?.only ?? object.userData.only
+  if (only) {
+    return range(geometry.instanceCount ?? object.count).map((instanceId) => ({
+      instanceId,
+      isolate() {
+        only.value = instanceId
+        return () => (only.value = -1)
+      },
+    }))
+  }
   if (object.isInstancedMesh) {
     return range(object.count).map((instanceId) => ({
       instanceId,
@@ -38,16 +49,6 @@ export function unitsOf(object) {
       },
     }))
   }
-  // An instanced geometry cannot hide an instance, so a test's own shader does, through this uniform.
-  if (material.uniforms?.only) {
-    return range(geometry.instanceCount).map((instanceId) => ({
-      instanceId,
-      isolate() {
-        material.uniforms.only.value = instanceId
-        return () => (material.uniforms.only.value = -1)
-      },
-    }))
-  }
   if (object.isPoints && !object.userData.together) {
     return range(geometry.attributes.position.count).map((index) => ({ index, isolate: withRange(index, 1) }))
   }
@@ -60,6 +61,48 @@ export function unitsOf(object) {
     const start = ids.indexOf(featureId)
     return { featureId, isolate: withRange(start, ids.lastIndexOf(featureId) + 1 - start) }
   })
+}
+
+/** Makes an object's materials write their depth, and returns a function that undoes that. */
+function writeDepth(object) {
+  const materials = [object.material].flat()
+  const states = materials.map(({ depthWrite, depthTest, alphaTest }) => ({
+    depthWrite,
+    depthTest,
+    alphaTest,
+  }))
+  for (const material of materials) {
+    Object.assign(material, { depthWrite: true, depthTest: true })
+    // Or the clear part of one leaf would write its depth over the next leaf of the same mesh.
+    if (material.transparent && !material.isShaderMaterial) material.alphaTest ||= 0.01
+  }
+  return () => materials.forEach((material, i) => Object.assign(material, states[i]))
+}
+
+/** Calls `draw` with each unit's `{ label, object }` while the camera sees that unit alone. Gives the results. */
+export function withEachUnitAlone({ scene, camera }, draw) {
+  const objects = []
+  scene.traverseVisible((object) => {
+    if (object.material && object.material.colorWrite !== false && object.layers.test(camera.layers))
+      objects.push(object)
+  })
+  const masks = objects.map(({ layers }) => layers.mask)
+  for (const object of objects) object.layers.disableAll()
+  const results = objects.flatMap((object, at) => {
+    const restoreMaterials = writeDepth(object)
+    object.layers.mask = masks[at]
+    const own = unitsOf(object).map(({ isolate, ...ids }) => {
+      const showOthers = isolate()
+      const result = draw({ label: label({ object, ...ids }), object })
+      showOthers()
+      return result
+    })
+    object.layers.disableAll()
+    restoreMaterials()
+    return own
+  })
+  objects.forEach(({ layers }, at) => (layers.mask = masks[at]))
+  return results
 }
 
 /** For each unit, its label and the depth in front of the camera at each pixel: NaN where it is not drawn. */
@@ -87,51 +130,24 @@ export function drawEachUnit({ renderer, scene, camera }) {
   )
   merge.frustumCulled = false
 
-  const objects = []
   renderer.render(scene, camera)
-  scene.traverseVisible((object) => {
-    if (object.material && object.material.colorWrite !== false && object.layers.test(camera.layers))
-      objects.push(object)
-  })
-  const masks = objects.map(({ layers }) => layers.mask)
   const inverse = camera.projectionMatrix.clone().invert()
   const toDepth = (z) => {
     if (renderer.capabilities.logarithmicDepthBuffer) return (camera.far + 1) ** z - 1
     return -new THREE.Vector3(0, 0, camera.reversedDepth ? z : z * 2 - 1).applyMatrix4(inverse).z
   }
   const pixels = new Float32Array(width * height * 4)
-  for (const object of objects) object.layers.disableAll()
-  const units = objects.flatMap((object, at) => {
-    const materials = [object.material].flat()
-    const states = materials.map(({ depthWrite, depthTest, alphaTest }) => ({
-      depthWrite,
-      depthTest,
-      alphaTest,
-    }))
-    for (const material of materials) {
-      Object.assign(material, { depthWrite: true, depthTest: true })
-      // Or the clear part of one leaf would write its depth over the next leaf of the same mesh.
-      if (material.transparent && !material.isShaderMaterial) material.alphaTest ||= 0.01
-    }
-    object.layers.mask = masks[at]
-    const own = unitsOf(object).map(({ isolate, ...ids }) => {
-      const restore = isolate()
-      renderer.setRenderTarget(drawn)
-      renderer.render(scene, camera)
-      restore()
-      renderer.setRenderTarget(merged)
-      renderer.render(merge, new THREE.OrthographicCamera())
-      renderer.readRenderTargetPixels(merged, 0, 0, width, height, pixels)
-      const depths = new Float64Array(width * height).map((_, i) =>
-        pixels[i * 4] >= 0.01 ? toDepth(pixels[i * 4 + 1]) : NaN,
-      )
-      return { label: label({ object, ...ids }), object, depths }
-    })
-    object.layers.disableAll()
-    materials.forEach((material, i) => Object.assign(material, states[i]))
-    return own
+  const units = withEachUnitAlone({ scene, camera }, (unit) => {
+    renderer.setRenderTarget(drawn)
+    renderer.render(scene, camera)
+    renderer.setRenderTarget(merged)
+    renderer.render(merge, new THREE.OrthographicCamera())
+    renderer.readRenderTargetPixels(merged, 0, 0, width, height, pixels)
+    const depths = new Float64Array(width * height).map((_, i) =>
+      pixels[i * 4] >= 0.01 ? toDepth(pixels[i * 4 + 1]) : NaN,
+    )
+    return { ...unit, depths }
   })
-  objects.forEach(({ layers }, at) => (layers.mask = masks[at]))
   renderer.setRenderTarget(null)
   // The material stays, so that the next test on this renderer finds its program.
   for (const resource of [drawn, merged, merge.geometry]) resource.dispose()
@@ -165,6 +181,8 @@ export async function expectPicture(rig, { step = 5, least = 10, margin = 1, ...
     pixels.map(([x, y]) => pickWith(rig, { ...cssPoint(rig, x, y), depth: 256, ...options })),
   )
   const compared = []
+  // Several `expect`s for each pixel would take as long as its pick.
+  const faults = []
   for (const [place, [x, y]] of pixels.entries()) {
     const at = y * width + x
     const unsure = new Set(
@@ -176,9 +194,12 @@ export async function expectPicture(rig, { step = 5, least = 10, margin = 1, ...
     const { hits, complete } = results[place]
     const found = hits.filter((hit) => !unsure.has(label(hit)))
     const where = `at pixel ${x}, ${y}`
-    expect(complete, where).toBe(true)
-    expect(new Set(found.map(label)), where).toEqual(new Set(expected.map((unit) => unit.label)))
-    expect(found, where).toHaveLength(expected.length)
+    const [foundLabels, expectedLabels] = [found.map(label), expected.map((unit) => unit.label)]
+    if (complete !== true) faults.push(`the pick ${where} is not complete`)
+    if (foundLabels.toSorted().join() !== expectedLabels.toSorted().join()) {
+      faults.push(`the hits ${where} are [${foundLabels}], and the picture has [${expectedLabels}]`)
+      continue
+    }
     let nearest = -Infinity
     for (const hit of found) {
       const { depths } = expected.find((unit) => unit.label === label(hit))
@@ -186,12 +207,16 @@ export async function expectPicture(rig, { step = 5, least = 10, margin = 1, ...
       const slope = Math.max(...around.map((by) => Math.abs(depths[at + by] - depths[at]) || 0))
       const tolerance = 2e-3 * Math.max(1, Math.abs(depths[at]) / 10) + slope / 4
       const depth = -hit.point.clone().applyMatrix4(rig.camera.matrixWorldInverse).z
-      expect(Math.abs(depth - depths[at]), `${label(hit)} ${where}`).toBeLessThan(tolerance)
-      expect(depths[at], `the order of ${label(hit)} ${where}`).toBeGreaterThan(nearest - tolerance)
+      const isAtItsDepth = Math.abs(depth - depths[at]) < tolerance
+      const isInOrder = depths[at] > nearest - tolerance
+      if (!isAtItsDepth)
+        faults.push(`${label(hit)} ${where} is at depth ${depth}, and drawn at ${depths[at]}`)
+      if (!isInOrder) faults.push(`${label(hit)} ${where} is out of order`)
       nearest = Math.max(nearest, depths[at] - tolerance)
       compared.push(label(hit))
     }
   }
+  expect(faults).toEqual([])
   expect(compared.length).toBeGreaterThanOrEqual(least)
   return compared
 }

@@ -2,6 +2,7 @@ import { float, Fn, glslFn, positionLocal, uniform, vec3, vec4, wgslFn } from 't
 import * as THREE from 'three/webgpu'
 import { describe, expect, test, vi } from 'vitest'
 import { createPicker } from 'pickable-scene/webgpu/core'
+import { loseContext } from '../support/contextLoss.ts'
 import { takeGlErrors } from '../support/glErrors.ts'
 import { basic, box, instances, label, quad, range } from '../support/rig.ts'
 import { batched } from '../picking/contract/units.ts'
@@ -133,18 +134,11 @@ describe.each(BACKENDS)('on $name', (backend) => {
     await labelsAt(rig)
     const pending = [labelsAt(rig), rig.picker.pickRegion(ALL)].map(codeOf)
     const { device, gl } = rig.renderer.backend
-    const losing = gl?.getExtension('WEBGL_lose_context')
-    const happens = (type) => new Promise((done) => rig.renderer.domElement.addEventListener(type, done))
-    const lost = device?.lost ?? happens('webglcontextlost')
-    if (device) device.destroy()
-    else losing.loseContext()
+    const lost = device?.lost ?? loseContext(gl)
+    device?.destroy()
     expect(await Promise.all(pending)).toEqual(['context-lost', 'context-lost'])
-    await lost
-    if (losing) {
-      await new Promise((done) => setTimeout(done))
-      losing.restoreContext()
-      await happens('webglcontextrestored')
-    }
+    const restore = await lost
+    if (gl) await restore()
     expect(await codeOf(labelsAt(rig))).toBe('context-lost')
     expect(await labelsAt(rig, { engine: 'cpu' })).toEqual(['front'])
     takeWarnings()

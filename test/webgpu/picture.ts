@@ -1,21 +1,7 @@
 // The picture oracle of `support/picture.ts`, for WebGPURenderer: three draws each unit alone, with its real material.
 import { texture, vec4 } from 'three/tsl'
 import * as THREE from 'three/webgpu'
-import { unitsOf } from '../support/picture.ts'
-import { label, range } from '../support/rig.ts'
-
-/** Copies that only a shader places are hidden by that shader, through the uniform in `userData.only`. */
-function unitsIn(object) {
-  const { only } = object.userData
-  if (!only) return unitsOf(object)
-  return range(object.geometry.instanceCount ?? object.count).map((instanceId) => ({
-    instanceId,
-    isolate() {
-      only.value = instanceId
-      return () => (only.value = -1)
-    },
-  }))
-}
+import { withEachUnitAlone } from '../support/picture.ts'
 
 function createTools(renderer) {
   const stencilBuffer = !renderer.reversedDepthBuffer
@@ -61,41 +47,14 @@ export async function drawEachUnit({ renderer, scene, camera, render }) {
       return pixels[at * 4] >= 0.01 ? toDepth(pixels[at * 4 + 1]) : NaN
     })
 
-  const objects = []
-  scene.traverseVisible((object) => {
-    if (object.material && object.material.colorWrite !== false && object.layers.test(camera.layers))
-      objects.push(object)
+  const units = withEachUnitAlone({ scene, camera }, async (unit) => {
+    renderer.setRenderTarget(drawn)
+    renderer.render(scene, camera)
+    renderer.setRenderTarget(merged)
+    merge.render(renderer)
+    const pixels = await renderer.readRenderTargetPixelsAsync(merged, 0, 0, width, height)
+    return { ...unit, depths: toDepths(pixels) }
   })
-  const masks = objects.map(({ layers }) => layers.mask)
-  for (const object of objects) object.layers.disableAll()
-  const units = objects.flatMap((object, at) => {
-    const materials = [object.material].flat()
-    const states = materials.map(({ depthWrite, depthTest, alphaTest }) => ({
-      depthWrite,
-      depthTest,
-      alphaTest,
-    }))
-    for (const material of materials) {
-      Object.assign(material, { depthWrite: true, depthTest: true })
-      // Or the clear part of one leaf would write its depth over the next leaf of the same mesh.
-      if (material.transparent) material.alphaTest ||= 0.01
-    }
-    object.layers.mask = masks[at]
-    const own = unitsIn(object).map(async ({ isolate, ...ids }) => {
-      const restore = isolate()
-      renderer.setRenderTarget(drawn)
-      renderer.render(scene, camera)
-      restore()
-      renderer.setRenderTarget(merged)
-      merge.render(renderer)
-      const pixels = await renderer.readRenderTargetPixelsAsync(merged, 0, 0, width, height)
-      return { label: label({ object, ...ids }), object, depths: toDepths(pixels) }
-    })
-    object.layers.disableAll()
-    materials.forEach((material, i) => Object.assign(material, states[i]))
-    return own
-  })
-  objects.forEach(({ layers }, at) => (layers.mask = masks[at]))
   renderer.setRenderTarget(null)
   render()
   return Promise.all(units)
