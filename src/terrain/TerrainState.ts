@@ -10,10 +10,11 @@ import { checkBeforeLoading, createModel, type Model } from './model.ts'
 import { mergeOptions, type TerrainOptions } from './options.ts'
 import type { Drape } from './overlay/Drape.ts'
 import type { Overlay } from './overlay/Overlay.ts'
-import { flattenDatabase, texturesInUse, type FlatTexture } from './rules/factory.ts'
+import { flattenDatabase, isPlainColor, texturesInUse, type FlatTexture } from './rules/factory.ts'
 import { databaseOf, hasBuiltInRules, reopenedBuiltInRules } from './rules/fromOptions.ts'
 import type { BiomeRules } from './rules/rule.ts'
 import type { MapEntry } from './rules/texture.ts'
+import type { TextureDatabase } from './rules/TextureDatabase.ts'
 import { TerrainError } from './TerrainError.ts'
 
 /** Whom a state tells of what happens between calls. */
@@ -26,6 +27,9 @@ export interface StateListener {
 
 const texturesOf = (options: TerrainOptions, painted: readonly string[] = []): FlatTexture[] =>
   texturesInUse(flattenDatabase(databaseOf(options)), [...painted, ...(options.paint?.textures ?? [])])
+
+const hasMapsOrGrain = (database: TextureDatabase): boolean =>
+  database.getMaps().length > 0 || database.getTextures().some(({ grain }) => grain)
 
 /**
  * A terrain with no scene and no GPU: its ground, its model and what it loads. It applies updates and follows its
@@ -283,11 +287,13 @@ export class TerrainState {
   /** Rules take effect at once. Maps that they newly call for are loaded after the last edit of a batch. */
   #onDatabaseEdit(): void {
     if (this.#isExtendingRules) return
-    const { options, database } = this.#model
+    const { options, database, palette } = this.#model
     reopenedBuiltInRules.delete(database)
     // Once edited, the database says more than the `textures` and `biomes` it was made from.
     this.#model = { ...this.#model, options: mergeOptions(options, { database }) }
     this.#isPaletteStale = true
+    // The shader for plain colours cannot draw the new texture, and a frame may come before the batch ends.
+    if (palette.textures.every(isPlainColor) && hasMapsOrGrain(database)) this.#listener?.changed()
     if (this.#isCatchingUp) return
     this.#isCatchingUp = true
     queueMicrotask(() => {
