@@ -62,6 +62,36 @@ async function elapsed(work: () => Promise<unknown>): Promise<number> {
   return performance.now() - start
 }
 
+/** Gives the mesh a copy of its geometry, which the picker has never seen, and snaps to that. */
+async function timeFirstSnap(
+  { renderer, scene, camera }: ReturnType<typeof createStage>,
+  picker: Picker,
+  mesh: Mesh,
+  place: CanvasPoint,
+): Promise<{ total: number; longest: number }> {
+  mesh.geometry.dispose()
+  mesh.geometry = mesh.geometry.clone()
+  // The app's first frame uploads it. One triangle is drawn, so that a software renderer is idle again at once.
+  mesh.geometry.setDrawRange(0, 3)
+  renderer.render(scene, camera)
+  renderer
+    .getContext()
+    .readPixels(
+      0,
+      0,
+      1,
+      1,
+      WebGL2RenderingContext.RGBA,
+      WebGL2RenderingContext.UNSIGNED_BYTE,
+      new Uint8Array(4),
+    )
+  mesh.geometry.setDrawRange(0, Infinity)
+  await new Promise(requestAnimationFrame)
+  const start = performance.now()
+  const longest = await longestTask(() => snap(picker, place))
+  return { total: performance.now() - start, longest }
+}
+
 const benchmark: Benchmark = async (report) => {
   const stage = createStage()
   const picker = createPicker(stage)
@@ -72,9 +102,6 @@ const benchmark: Benchmark = async (report) => {
     mesh.geometry.dispose()
     mesh.geometry = createGeometry()
     mesh.geometry.computeBoundingSphere()
-    // A pick uploads the geometry, as the app's first frame would.
-    await picker.pick({ x: WIDTH / 2 + 150, y: HEIGHT / 2, radius: 32 })
-    const cold = await longestTask(() => snap(picker, { x: WIDTH / 2 + 150, y: HEIGHT / 2 }))
     await picker.prepare()
 
     const places = await findPlaces(picker, kind)
@@ -87,8 +114,10 @@ const benchmark: Benchmark = async (report) => {
     report({ name: `snap to a ${kind}, 2M triangles, ${name}`, ours: median(snaps), peer, goal: { cost: 3 } })
     let warm = 0
     for (const place of places) warm = Math.max(warm, await longestTask(() => snap(picker, place)))
-    report({ name: '  its longest task, with no index yet', ours: cold, goal: { max: 50 } })
-    report({ name: '  its longest task, warm', ours: warm, goal: { max: 50 } })
+    const cold = await timeFirstSnap(stage, picker, mesh, places[0])
+    report({ name: '  the first, with no index yet', ours: cold.total })
+    report({ name: '  its longest task', ours: cold.longest, goal: { max: 50 } })
+    report({ name: '  the longest task, warm', ours: warm, goal: { max: 50 } })
   }
   picker.dispose()
 }

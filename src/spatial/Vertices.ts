@@ -1,7 +1,10 @@
 import type { BufferAttribute, InterleavedBufferAttribute, TypedArray } from 'three'
-import type { Box } from './box.ts'
+import { emptyBox, type Box } from './box.ts'
 
 export type Attribute = BufferAttribute | InterleavedBufferAttribute
+
+/** Vertices that one call measures. Engines optimise many short calls far sooner than one that takes millions. */
+const STRETCH = 1 << 10
 
 /** Positions as plain numbers. Each edit gets a new one, so its identity tells whether anything changed. */
 export class Vertices {
@@ -24,25 +27,40 @@ export class Vertices {
 
   private measure(): Box {
     const { array, stride, offset, count } = this
-    let minX = Infinity
-    let minY = Infinity
-    let minZ = Infinity
-    let maxX = -Infinity
-    let maxY = -Infinity
-    let maxZ = -Infinity
-    for (let at = offset, end = offset + count * stride; at < end; at += stride) {
-      const x = array[at]
-      const y = array[at + 1]
-      const z = array[at + 2]
-      if (x < minX) minX = x
-      if (y < minY) minY = y
-      if (z < minZ) minZ = z
-      if (x > maxX) maxX = x
-      if (y > maxY) maxY = y
-      if (z > maxZ) maxZ = z
+    const box = emptyBox()
+    for (let first = 0; first < count; first += STRETCH) {
+      const end = Math.min(first + STRETCH, count)
+      growByVertices(box, array, offset + first * stride, offset + end * stride, stride)
     }
-    return Float64Array.of(minX, minY, minZ, maxX, maxY, maxZ)
+    return box
   }
+}
+
+function growByVertices(
+  box: Box,
+  array: Vertices['array'],
+  start: number,
+  end: number,
+  stride: number,
+): void {
+  let minX = box[0]
+  let minY = box[1]
+  let minZ = box[2]
+  let maxX = box[3]
+  let maxY = box[4]
+  let maxZ = box[5]
+  for (let at = start; at < end; at += stride) {
+    const x = array[at]
+    const y = array[at + 1]
+    const z = array[at + 2]
+    if (x < minX) minX = x
+    if (y < minY) minY = y
+    if (z < minZ) minZ = z
+    if (x > maxX) maxX = x
+    if (y > maxY) maxY = y
+    if (z > maxZ) maxZ = z
+  }
+  box.set([minX, minY, minZ, maxX, maxY, maxZ])
 }
 
 export function versionOf(attribute: Attribute): number {

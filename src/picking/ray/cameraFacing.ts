@@ -6,6 +6,7 @@ import { canGather } from '../../scene/attributes.ts'
 import { isPoints, isSprite, type Drawn } from '../../scene/drawn.ts'
 import type { ObjectKind } from '../../scene/kinds/ObjectKind.ts'
 import { Planes } from '../../spatial/Planes.ts'
+import { runNow } from '../../tasks/steps.ts'
 import type { Draw } from '../candidates/Draw.ts'
 import type { FoundPrimitive } from '../samples/Sample.ts'
 import type { Piece } from '../samples/Piece.ts'
@@ -122,7 +123,7 @@ function passPoints(draw: Draw, ray: Ray, camera: View): Passing[] {
   const facing = ray.direction.clone().multiplyScalar(ray.direction.dot(forward) < 0 ? -1 : 1)
   const toCamera = new Quaternion().setFromUnitVectors(facing, forward)
   const centre = new Vector3()
-  return Array.from(shape.elementsIn(tube)).flatMap((element) => {
+  return Array.from(runNow(shape.elementsIn(tube))).flatMap((element) => {
     const onRay = ray.closestPointToPoint(shape.readCorner(element, 0, centre), new Vector3())
     const reach = reachAt(draw, camera, camera.depthOf(centre))
     if (!(onRay.distanceTo(centre) < reach)) return []

@@ -11,13 +11,12 @@ import { posedVertices } from '../../spatial/posedVertices.ts'
 import { drawnRange, memberPrimitives, primitivesOf } from '../../spatial/Primitives.ts'
 import { memberRange } from '../../spatial/threeInternals.ts'
 import type { Vertices } from '../../spatial/Vertices.ts'
-import { Deadline } from '../../tasks/Deadline.ts'
+import { touchedInSlices } from '../../spatial/touchedInSlices.ts'
+import type { Steps } from '../../tasks/steps.ts'
 import type { Draw } from '../candidates/Draw.ts'
 
 /** A few steps of a float32, relative to its size. */
 const ROUNDING = 2 ** -21
-/** A search that has a deadline leaves the building of trees to the background, so that its task stays short. */
-const ENDLESS = /* @__PURE__ */ new Deadline(Infinity)
 
 export type ShapeSource = Pick<Draw, 'object' | 'kind' | 'matrixWorld' | 'features'>
 
@@ -93,7 +92,7 @@ export class ItemShape {
   }
 
   /** The primitives that may touch a volume of world space. */
-  elementsIn(volume: Planes): Uint32Array {
+  *elementsIn(volume: Planes): Steps<Uint32Array> {
     const { object, vertices, start, end } = this
     if (this.isFatLine) return this.fatSegmentsIn(volume)
     if (!vertices || !volume.touchesBox(boundsOf(object as Drawable, 0), this.toWorld.elements))
@@ -106,9 +105,8 @@ export class ItemShape {
       : primitivesOf(object as Drawable, vertices, start, end)
     const { origin, step } = primitives
     const local = new Planes().setLocal(volume, this.toWorld)
-    const elements = primitives
-      .touched(local, (start - origin) / step, ENDLESS)
-      .map((at) => origin + at * step)
+    const touched = yield* touchedInSlices(primitives, local, (start - origin) / step)
+    const elements = touched.map((at) => origin + at * step)
     // The segment that closes a loop is in no index.
     return (object as LineLoop).isLineLoop && end - start > 2
       ? Uint32Array.from([...elements, end - 1])

@@ -3,6 +3,7 @@ import { isDrawn } from '../../scene/drawn.ts'
 import { kindOf } from '../../scene/kinds/kindOf.ts'
 import { UnitNamer } from '../../scene/UnitNamer.ts'
 import { Planes } from '../../spatial/Planes.ts'
+import { runNow } from '../../tasks/steps.ts'
 import type { RayHit } from '../../units/hit.ts'
 import { check } from '../../units/PickError.ts'
 import { Facets, readCreaseAngle } from './Facets.ts'
@@ -83,7 +84,7 @@ class Patch {
     }
     box.expandByVector(box.getSize(scratch))
     const volume = volumeOf(box.clone().expandByScalar(2 * this.reader.rounding))
-    for (const element of this.shape.elementsIn(volume)) this.read(element)
+    for (const element of runNow(this.shape.elementsIn(volume))) this.read(element)
   }
 
   /** Returns the facets that reach out of the box, and so may have neighbours that are not yet read. */

@@ -67,9 +67,9 @@ export class SnapSearch {
     const volume = query.view.frustumOf(aim.window, 0).planes
     const outlines: Outline[] = []
     const search = new SnapSearch(pointer, leastCosine, new Visibility(query, draws, outlines, pointer, aim))
-    for (const target of targetsIn(query, draws, volume)) {
-      if (target?.shape.corners === 1) search.clouds.push(target)
-      else if (target) outlines.push(yield* Outline.read(target, volume, target.nearby, leastCosine))
+    for (const target of yield* targetsIn(query, draws, volume)) {
+      if (target.shape.corners === 1) search.clouds.push(target)
+      else outlines.push(yield* Outline.read(target, volume, target.nearby, leastCosine))
       yield
     }
     for (const outline of outlines) yield* search.takeEdges(outline)

@@ -2,6 +2,7 @@ import { Triangle, Vector3, type Material } from 'three'
 import type { Clipper } from '../../scene/clipping.ts'
 import { isPoints, listMaterials } from '../../scene/drawn.ts'
 import type { Planes } from '../../spatial/Planes.ts'
+import type { Steps } from '../../tasks/steps.ts'
 import { drawnMaterials } from '../candidates/collectDraws.ts'
 import { ignoresDepth, type Draw } from '../candidates/Draw.ts'
 import { drawnClippers } from '../samples/cutAway.ts'
@@ -89,8 +90,9 @@ export class Target {
   }
 }
 
-/** The items of the draws that have a known shape and reach into the volume. Undefined stands for one that does not. */
-export function* targetsIn(query: SearchQuery, all: Draw[], volume: Planes): Generator<Target | undefined> {
+/** The items of the draws that have a known shape and reach into the volume. */
+export function* targetsIn(query: SearchQuery, all: Draw[], volume: Planes): Steps<Target[]> {
+  const targets: Target[] = []
   const byObject = new Map<Draw['object'], Draw[]>()
   for (const draw of all) {
     // What is drawn for another object, such as an outline, has no corners of the user's.
@@ -106,8 +108,11 @@ export function* targetsIn(query: SearchQuery, all: Draw[], volume: Planes): Gen
       const item = items ? items[at] : at
       if (!kind.showsItem(object, item)) continue
       const shape = new ItemShape(draws[0], item)
-      const nearby = faces && draws.length === 1 ? faces.map((face) => face * 3) : shape.elementsIn(volume)
-      yield nearby.length > 0 ? new Target(query, draws, shape, item, nearby) : undefined
+      const nearby =
+        faces && draws.length === 1 ? faces.map((face) => face * 3) : yield* shape.elementsIn(volume)
+      if (nearby.length > 0) targets.push(new Target(query, draws, shape, item, nearby))
+      yield
     }
   }
+  return targets
 }

@@ -18,6 +18,7 @@ import { aimAt, type Aim } from '../view/Aim.ts'
 import type { View } from '../view/View.ts'
 import { NEIGHBOURHOOD } from './PixelCover.ts'
 import { Pointer } from './Pointer.ts'
+import { SlicedCulling } from './SlicedCulling.ts'
 import { SnapSearch, type ExactSample } from './SnapSearch.ts'
 
 /** In the order in which they win. */
@@ -91,10 +92,14 @@ function* findSnap(query: SearchQuery, draws: Draw[], request: FullSnapRequest):
 }
 
 function* runSnap<T>(core: PickerCore, request: FullSnapRequest): Steps<Snap<T> | null> {
+  const culling = new SlicedCulling()
   const search: Search<Snapped> = {
     takeView: () => core.viewAt(request),
     windowIn: (view) => widerAim(view, request).window,
-    find: (query, draws) => findSnap(query, draws, request),
+    collect: (query, window) => culling.collect(query, window),
+    *find(query, draws) {
+      return yield* findSnap(query, yield* culling.finish(draws), request)
+    },
   }
   const { found, units, view, facts } = yield* runSearch<Snapped, T>(core, request, search, false)
   if (found.length === 0) return null

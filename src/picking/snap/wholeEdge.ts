@@ -72,7 +72,8 @@ export function* findWholeEdge(outline: Outline, piece: Edge, leastCosine: numbe
     // With no plane at the back, it is endless both ways.
     tube.set(4, 0, 0, 0, 0, 0)
     target.shape.catchUp()
-    const along = yield* Outline.read(target, tube, target.shape.elementsIn(tube), leastCosine)
+    const elements = yield* target.shape.elementsIn(tube)
+    const along = yield* Outline.read(target, tube, elements, leastCosine)
     const same = findSame(along, along.edges, line)
     if (!same) break
     whole = follow(along, same)

@@ -2,8 +2,10 @@ import * as THREE from 'three'
 import { Line2 } from 'three/addons/lines/Line2.js'
 import { LineGeometry } from 'three/addons/lines/LineGeometry.js'
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js'
-import { expect, test } from 'vitest'
+import { expect, test, vi } from 'vitest'
 import { setPickOptions, snap } from 'pickable-scene/core'
+import { prepareIndexes } from '../../../src/scene/prepareIndexes.ts'
+import { Primitives } from '../../../src/spatial/Primitives.ts'
 import { basic, box, cloud, instances, named, quad, range } from '../../support/rig.ts'
 import { createCpuRig, onScreen } from './cpuRig.ts'
 import { createReference, expectAsReference } from './snapReference.ts'
@@ -189,4 +191,27 @@ test('bad options, a fake picker and an abort each get their PickError', async (
   await expect(snap(picker, { ...at, signal: AbortSignal.abort() })).rejects.toMatchObject({
     code: 'aborted',
   })
+})
+
+test('a large mesh with no tree yet is scanned in slices, and snaps as it does with one', async () => {
+  const rig = createCpuRig()
+  const geometry = new THREE.BoxGeometry(4, 3, 2, 90, 90, 90)
+  rig.add(
+    new THREE.Mesh(
+      geometry,
+      range(6).map(() => basic()),
+    ),
+  )
+  const scan = vi.spyOn(Primitives.prototype, 'scan')
+  const snaps = async () => [await snapNear(rig, [2, 1.5, 1]), await snapNear(rig, [0, 1.5, 1])]
+  const expected = [
+    ['vertex', 2, 1.5, 1],
+    ['midpoint', 0, 1.5, 1],
+  ]
+  expect(await snaps()).toEqual(expected)
+  expect(Math.max(...scan.mock.calls.map(([, start, end]) => end - start))).toBe(2 ** 15)
+  await prepareIndexes(rig.scene)
+  scan.mockClear()
+  expect(await snaps()).toEqual(expected)
+  expect(scan).not.toHaveBeenCalled()
 })
