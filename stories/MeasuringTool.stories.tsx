@@ -25,6 +25,12 @@ function MeasuringTool(options: Args): ReactElement {
   const face = useMemo(() => faceHit && getFace(faceHit), [faceHit])
   const picker = usePicker()
 
+  function choose(next: typeof tool): void {
+    setTool(next)
+    setEnds([])
+    setFaceHit(undefined)
+  }
+
   // A finger never hovers, so a click or a tap snaps for itself.
   async function addEnd(event: MouseEvent): Promise<void> {
     const snapped = picker && (await snap(picker, { ...picker.toCanvas(event), ...options }))
@@ -37,10 +43,10 @@ function MeasuringTool(options: Args): ReactElement {
     <>
       <PickableScene
         frameloop="demand"
-        camera={{ position: [10.5, 14, 22.5], fov: 35 }}
+        camera={{ position: [12, 13, 20], fov: 35 }}
         gl={{ localClippingEnabled: true }}
       >
-        <Stage target={[-2.5, 2.5, 1]} />
+        <Stage target={[0, 2, 0]} />
         <Bearing section={section} />
         <SnapMarker {...options} to={tool === 'Area' ? ['surface'] : options.to} />
         <Ruler ends={ends} />
@@ -49,7 +55,7 @@ function MeasuringTool(options: Args): ReactElement {
       <Panel title="Measure">
         {(['Distance', 'Area'] as const).map((name) => (
           <label key={name}>
-            {name} <input type="radio" name="tool" checked={tool === name} onChange={() => setTool(name)} />
+            {name} <input type="radio" name="tool" checked={tool === name} onChange={() => choose(name)} />
           </label>
         ))}
         <p>{tool === 'Area' ? 'Click or tap a face.' : 'Click or tap two points.'}</p>

@@ -1,7 +1,7 @@
 import { Html } from '@react-three/drei'
-import { useThree } from '@react-three/fiber'
+import { useFrame, useThree } from '@react-three/fiber'
 import { Pickable, useSnap, Highlight, type SnapKind, type SnapOptions } from 'pickable-scene'
-import { useRef, type ReactElement } from 'react'
+import { useRef, type ReactElement, type RefObject } from 'react'
 import { Quaternion, Vector3, type Mesh } from 'three'
 
 export const KIND_COLORS: Record<SnapKind, string> = {
@@ -14,12 +14,33 @@ export const KIND_COLORS: Record<SnapKind, string> = {
 /** Draws a mark after all else, and over it. */
 const ON_TOP = { depthTest: false, transparent: true, toneMapped: false }
 
+/** Scales a mesh so that its units are CSS pixels, on any screen and at any zoom. A rod keeps its `length`. */
+function usePixelScale(length?: number): RefObject<Mesh | null> {
+  const mesh = useRef<Mesh>(null)
+  useFrame(({ camera, size }) => {
+    if (!mesh.current) return
+    const distance = mesh.current.position.distanceTo(camera.position)
+    const pixel = (2 * distance) / (camera.projectionMatrix.elements[5] * size.height)
+    mesh.current.scale.set(pixel, length ?? pixel, pixel)
+  })
+  return mesh
+}
+
+function End({ at }: { at: Vector3 }): ReactElement {
+  return (
+    <mesh ref={usePixelScale()} position={at} renderOrder={3}>
+      <sphereGeometry args={[4, 12, 8]} />
+      <meshBasicMaterial color="#ffe14d" {...ON_TOP} />
+    </mesh>
+  )
+}
+
 function Rod({ ends: [from, to], color }: { ends: Vector3[]; color: string }): ReactElement {
   const span = to.clone().sub(from)
   const turn = new Quaternion().setFromUnitVectors(new Vector3(0, 1, 0), span.clone().normalize())
   return (
-    <mesh position={from.clone().lerp(to, 0.5)} quaternion={turn} scale-y={span.length()}>
-      <cylinderGeometry args={[0.035, 0.035, 1, 6]} />
+    <mesh ref={usePixelScale(span.length())} position={from.clone().lerp(to, 0.5)} quaternion={turn}>
+      <cylinderGeometry args={[1.25, 1.25, 1, 6]} />
       <meshBasicMaterial color={color} {...ON_TOP} />
     </mesh>
   )
@@ -27,7 +48,7 @@ function Rod({ ends: [from, to], color }: { ends: Vector3[]; color: string }): R
 
 /** A marker that follows the snap, with the edge that it lies on and an outline of the part. */
 export function SnapMarker(options: SnapOptions): ReactElement {
-  const marker = useRef<Mesh>(null)
+  const marker = usePixelScale()
   const invalidate = useThree((state) => state.invalidate)
   const snapped = useSnap({
     ...options,
@@ -40,14 +61,8 @@ export function SnapMarker(options: SnapOptions): ReactElement {
   return (
     <>
       <Pickable disabled>
-        <mesh
-          ref={marker}
-          name={`${kind} marker`}
-          visible={!!snapped}
-          scale={kind === 'surface' ? 0.5 : 1}
-          renderOrder={2}
-        >
-          <octahedronGeometry args={[0.2]} />
+        <mesh ref={marker} name={`${kind} marker`} visible={!!snapped} renderOrder={2}>
+          <octahedronGeometry args={[kind === 'surface' ? 5 : 10]} />
           <meshBasicMaterial color={KIND_COLORS[kind]} {...ON_TOP} />
         </mesh>
         {snapped?.edge && <Rod ends={snapped.edge} color={KIND_COLORS[kind]} />}
@@ -63,10 +78,7 @@ export function Ruler({ ends }: { ends: Vector3[] }): ReactElement {
   return (
     <Pickable disabled>
       {ends.map((end, at) => (
-        <mesh key={at} position={end} renderOrder={1}>
-          <sphereGeometry args={[0.11, 12, 8]} />
-          <meshBasicMaterial color="#ffe14d" {...ON_TOP} />
-        </mesh>
+        <End key={at} at={end} />
       ))}
       {to && <Rod ends={ends} color="#ffe14d" />}
       {to && (
