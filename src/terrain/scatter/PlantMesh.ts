@@ -12,6 +12,12 @@ const [SPARE_SHARE, SPARE_COUNT] = [0.25, 64]
 /** Ranges pile up while nothing is drawn, so past this many they become one. */
 const MAX_RANGES = 64
 
+/**
+ * Instances are placed in 32 bits, so they are counted from an anchor: a plant that is at most this many spacings
+ * from the newest. Otherwise they would tremble as the camera moves, far from a tiled terrain's origin.
+ */
+const ANCHOR_REACH = 2048
+
 const matrix = /* @__PURE__ */ new Matrix4()
 const sphere = /* @__PURE__ */ new Sphere()
 const box = /* @__PURE__ */ new Box3()
@@ -37,6 +43,8 @@ export class PlantMesh {
   readonly #modelBounds: Sphere
   /** It only grows, so that an edit need not measure every plant. */
   readonly #bounds = new Box3()
+  /** The square at which `instances` stands. */
+  #anchor = { column: 0, row: 0 }
 
   constructor(model: Mesh, offset: Matrix4, plantCount: number) {
     const room = Math.ceil(plantCount * (1 + SPARE_SHARE)) + SPARE_COUNT
@@ -69,10 +77,13 @@ export class PlantMesh {
   /** Writes the plants at these places of the list, or all of them. */
   write(plants: Plant[], pose: Pose, places?: number[]): void {
     const { instances } = this
-    const held = places?.filter((place) => place < plants.length)
+    const hasMoved = this.#anchorNear(plants.at(-1))
+    const held = hasMoved ? undefined : places?.filter((place) => place < plants.length)
     if (!held) this.#bounds.makeEmpty()
     for (const place of held ?? plants.keys()) {
       pose(plants[place], matrix).multiply(this.#copied.offset)
+      matrix.elements[12] -= instances.position.x
+      matrix.elements[14] -= instances.position.z
       instances.setMatrixAt(place, matrix)
       this.#ids.setX(place, plants[place].id)
       this.#bounds.union(sphere.copy(this.#modelBounds).applyMatrix4(matrix).getBoundingBox(box))
@@ -88,6 +99,19 @@ export class PlantMesh {
     this.instances.removeFromParent()
     this.instances.geometry.dispose()
     this.instances.dispose()
+  }
+
+  /** Returns whether the anchor has moved, so that all plants have to be written again. */
+  #anchorNear(plant: Plant | undefined): boolean {
+    if (!plant) return false
+    const { x, z, column, row } = plant
+    const distance = Math.max(Math.abs(column - this.#anchor.column), Math.abs(row - this.#anchor.row))
+    if (distance <= ANCHOR_REACH) return false
+    this.#anchor = { column, row }
+    this.instances.position.set(x, 0, z)
+    // A pick may come before the next frame.
+    this.instances.updateWorldMatrix(false, false)
+    return true
   }
 }
 

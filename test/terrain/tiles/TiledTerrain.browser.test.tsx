@@ -8,7 +8,7 @@ import { gridOf, hills, PLAIN } from './worlds.ts'
 
 const until = (condition) => vi.waitFor(condition, { timeout: 30_000 })
 
-test('inline props rebuild nothing, plants follow the tiles, and unmounting unloads them', async () => {
+test('inline props rebuild nothing, plants follow the tiles to 1,000 km, and unmounting unloads them', async () => {
   const [terrain, grove] = [createRef(), createRef()]
   const drawn = new Set()
   const calls = []
@@ -43,7 +43,7 @@ test('inline props rebuild nothing, plants follow the tiles, and unmounting unlo
   )
   const plants = () => {
     const mesh = grove.current.getObjectByProperty('isInstancedMesh', true)
-    const at = (i) => new THREE.Vector3().fromArray(mesh.instanceMatrix.array, 16 * i + 12)
+    const at = (i) => new THREE.Vector3().fromArray(mesh.instanceMatrix.array, 16 * i + 12).add(mesh.position)
     return Array.from({ length: mesh.count }, (_, i) => at(i))
   }
 
@@ -51,9 +51,8 @@ test('inline props rebuild nothing, plants follow the tiles, and unmounting unlo
   await until(() => expect(plants().length).toBeGreaterThan(20))
   const first = terrain.current
   await first.settled()
-  await until(() =>
-    expect(plants().filter(({ x, y, z }) => Math.abs(first.heightAt(x, z) - y) > 1e-3)).toEqual([]),
-  )
+  const misplaced = () => plants().filter(({ x, y, z }) => Math.abs(first.heightAt(x, z) - y) > 1e-3)
+  await until(() => expect(misplaced()).toEqual([]))
 
   calls.length = 0
   rerender(world('second', { textures: { green: { color: '#0000ff' } } }))
@@ -61,9 +60,11 @@ test('inline props rebuild nothing, plants follow the tiles, and unmounting unlo
   await first.settled()
   expect([terrain.current === first, calls]).toEqual([true, []])
 
-  root.camera.position.x = 5000
+  root.camera.position.x = 1e6
   root.invalidate()
-  await until(() => expect(Math.min(...plants().map(({ x }) => x))).toSatisfy((x) => x > 4000 && x < 5000))
+  await until(() => expect(Math.min(...plants().map(({ x }) => x))).toSatisfy((x) => x > 999_000 && x < 1e6))
+  // A 32-bit float has steps of 6 cm there, which would put a plant beside its spot on the slope.
+  await until(() => expect(misplaced()).toEqual([]))
   expect(new Set(calls)).toEqual(new Set(['second']))
 
   rerender(world('third', { tileSize: 128 }))
