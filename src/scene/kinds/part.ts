@@ -5,8 +5,9 @@ import { unlessEmpty } from './culling.ts'
 import { instancedGeometry } from './instanced.ts'
 import { SINGLE_ITEM, WHOLE, type ObjectKind } from './ObjectKind.ts'
 
+/** A part chooses its instances as it is drawn, so one that has none now may yet show in this frame. */
 const countItems = (mesh: Drawn): number =>
-  hasInstances(mesh.geometry) ? instancedGeometry.itemCount(mesh) : 1
+  hasInstances(mesh.geometry) ? Math.max(instancedGeometry.itemCount(mesh), 1) : 1
 
 /** A mesh that draws a piece of something else, such as a terrain, and culls itself. */
 export const part: ObjectKind = {
