@@ -9,12 +9,13 @@ import {
   type GeoJSONOverlay,
   type ImageOverlay,
   type Overlay,
+  type TileImagery,
 } from './Overlay.ts'
 import type { Box } from './paths.ts'
 import { PlacedShapes, type PixelScale } from './PlacedShapes.ts'
 import type { Site } from './placement.ts'
 import { readGeoJSON } from './readGeoJSON.ts'
-import { warpImage } from './warpImage.ts'
+import { extendImage, warpImage } from './warpImage.ts'
 
 const DEFAULT_COLOR = '#e8442e'
 const DEFAULT_WIDTH = 3
@@ -108,7 +109,8 @@ export class Drape {
    * 1. the least x and z of its area, and the area's size;
    * 2. the first texel of its warp (warpImage.ts) or its index (indexShapes.ts); its image's slot, or -1; the
    *    warp's intervals; 1 if the image is stored bottom first;
-   * 3. in CSS pixels, the width of its lines and of the widest thing in it; the opacity of its fill.
+   * 3. in CSS pixels, the width of its lines and of the widest thing in it; the opacity of its fill. For an
+   *    image: 1 if it is carried on past its edges.
    */
   table(): { values: Float32Array<ArrayBuffer>; width: number; height: number } {
     const blocks = this.#layers.map((layer) => layer.texels())
@@ -142,14 +144,17 @@ export class Drape {
       })
   }
 
-  #addImage({ bounds, opacity = 1 }: ImageOverlay, image: LoadedMap): void {
-    const warp = warpImage(bounds, this.#inputs.site)
+  #addImage(overlay: ImageOverlay & Partial<TileImagery>, image: LoadedMap): void {
+    const { bounds, edges, opacity = 1 } = overlay
+    const { site } = this.#inputs
+    const warp = edges ? extendImage(edges, site) : warpImage(bounds, site)
     if (!warp) return
     const slot = this.images.push(image) - 1
     const rows = (start: number): number[][] => [
       [1, 1, 1, opacity],
       extentOf(warp.area),
       [start, slot, warp.intervals, Number(isTexture(image))],
+      [edges ? 1 : 0, 0, 0, 0],
     ]
     this.#layers.push({ header: (start) => rows(start).flat(), texels: () => warp.texels })
   }

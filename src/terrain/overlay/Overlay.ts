@@ -18,6 +18,12 @@ export interface ImageOverlay {
   opacity?: number
 }
 
+/** The picture of one tile of a tiled terrain. Its outer pixels are carried on over the rest of that tile. */
+export interface TileImagery extends ImageOverlay {
+  /** Its west, north, east and south edges, in the tile's local x and z. */
+  edges: readonly [number, number, number, number]
+}
+
 /** Points, lines and polygons that are drawn on the ground. */
 export interface GeoJSONOverlay {
   /** GeoJSON or its URL. Positions are local `[x, z]` if the heightmap has no georeference. An object is read once. */
@@ -58,6 +64,9 @@ export const NODE_MARGIN = 0.25
 
 /** Seen edge on, a pixel covers a long strip of ground. Lines are looked for along this many of its widths. */
 export const MAX_STRETCH = 16
+
+/** In the search for the nearest line, a step on the ground counts for at least this share of its length face on. */
+export const LEAST_FORESHORTENING = 0.15
 
 /** Texels in a row of the table that Drape.ts lays out. */
 export const DRAPE_WIDTH = 2048

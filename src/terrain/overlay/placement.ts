@@ -26,7 +26,7 @@ export interface Placement {
 /** A bent line is drawn as this many straight ones for the width of a terrain. */
 export const BENDS = 32
 
-const sharesOf = (box: Box, x: number, y: number): Point => [
+export const sharesOf = (box: Box, x: number, y: number): Point => [
   MathUtils.inverseLerp(box[0], box[2], x),
   MathUtils.inverseLerp(box[1], box[3], y),
 ]

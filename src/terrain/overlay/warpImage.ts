@@ -1,6 +1,6 @@
 import { nearestTurn } from '../geo/Projection.ts'
 import { boxOf, type Box } from './paths.ts'
-import { BENDS, fitsDegrees, gridOver, placementOn, placePaths, type Site } from './placement.ts'
+import { BENDS, fitsDegrees, gridOver, placementOn, placePaths, sharesOf, type Site } from './placement.ts'
 
 /** Where an image lies on a terrain: a grid of knots, between which its coordinates are interpolated. */
 export interface Warp {
@@ -12,6 +12,12 @@ export interface Warp {
 }
 
 const WHOLE = [0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 1, 1, 0, 0]
+
+/** Covers the whole terrain, with coordinates past 0 and 1 outside `edges`, which are local. */
+export function extendImage(edges: Box, { box }: Site): Warp {
+  const texels = gridOver(box, 1).flatMap((knot) => [...sharesOf(edges, ...knot), 0, 0])
+  return { area: box, intervals: 1, texels }
+}
 
 /** Undefined if the image misses the terrain. */
 export function warpImage(bounds: readonly number[] | undefined, site: Site): Warp | undefined {

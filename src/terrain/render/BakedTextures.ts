@@ -63,6 +63,12 @@ function coverOf(
   return cover
 }
 
+/** A tiled terrain's grids are a little over a power of two, and that little gets no draws of its own. */
+function drawSideFor(gridSide: number, isTile: boolean): number {
+  if (!isTile) return Math.min(TILE_SIDE, MathUtils.ceilPowerOfTwo(gridSide))
+  return Math.ceil(gridSide / Math.max(Math.round(gridSide / TILE_SIDE), 1))
+}
+
 const range = (first: number, count: number): number[] => Array.from({ length: count }, (_, i) => first + i)
 
 /**
@@ -103,7 +109,7 @@ export class BakedTextures {
     isTile: boolean,
   ) {
     const { grid } = pages
-    const side = Math.min(TILE_SIDE, limit, MathUtils.ceilPowerOfTwo(Math.max(grid.width, grid.height)))
+    const side = Math.min(drawSideFor(Math.max(grid.width, grid.height), isTile), limit)
     this.#pages = pages
     this.#uniforms = uniforms
     this.#tileSide = side

@@ -50,6 +50,8 @@ export interface TerrainShading {
   setFeatures(features: ShaderFeatures): void
   /** The shader is in the back end's language. `textureIds` are for the weights that it reads. */
   setShader(shader: TerrainShader | undefined, textureIds: ReadonlyMap<string, number>): void
+  /** Undefined for a renderer of another back end's. */
+  deviceFor(renderer: object): TerrainDevice | undefined
   /** They may be drawn with again afterwards. */
   dispose(): void
 }

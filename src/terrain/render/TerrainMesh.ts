@@ -2,7 +2,7 @@ import { Box3, MathUtils, Matrix4, Mesh, Vector3 } from 'three'
 import type { Camera, InstancedBufferGeometry, MeshStandardMaterial, Object3D } from 'three'
 import { cellsEastOf, cellsSouthOf, xOf, zOf } from '../ground/Heightfield.ts'
 import { PatchSelection } from '../ground/lod.ts'
-import { sizeOf } from '../ground/rectangle.ts'
+import { sizeOf, type GridSize } from '../ground/rectangle.ts'
 import { isImageOverlay } from '../overlay/Overlay.ts'
 import { isPlainColor } from '../rules/factory.ts'
 import { TerrainError } from '../TerrainError.ts'
@@ -143,6 +143,12 @@ export class TerrainMesh {
     if (hasWaited) this.#listener.changed()
   }
 
+  /** Between frames, does what a small terrain's next picture on this renderer would have to do first. */
+  bakeAhead(renderer: object): void {
+    const device = this.#shading.deviceFor(renderer)
+    if (device && !device.isLost) device.betweenFrames(() => this.#upload(device) && this.#bake(device))
+  }
+
   /** Whatever is drawn after this is uploaded and baked again. */
   dispose(): void {
     this.mesh.geometry.dispose()
@@ -196,19 +202,28 @@ export class TerrainMesh {
     const { field } = this.#state.ground.grids
     const { focus } = this.#frame
     eye.setFromMatrixPosition(camera.matrixWorld).applyMatrix4(toLocal.copy(this.mesh.matrixWorld).invert())
-    this.#showView(camera)
+    this.#showView(camera, device.viewportSize())
     focus.u = MathUtils.clamp(cellsEastOf(field, eye.x) / (field.width - 1) || 0, 0, 1)
     focus.v = MathUtils.clamp(cellsSouthOf(field, eye.z) / (field.height - 1) || 0, 0, 1)
     this.#frame.budget = MathUtils.clamp(sizeOf(device.viewportSize()), BAKE_BUDGET.min, BAKE_BUDGET.max)
     this.#device = device
     this.viewHeight = device.viewportSize().height / device.pixelRatio
     this.#pictures++
+    // three culls by a sphere, so it also hands over tiles of which nothing shows.
+    if (this.#state.model.tile && this.mesh.geometry.instanceCount === 0) return
     this.#bake(device)
     if (this.#isBaking) this.#askForFrame()
   }
 
   /** `eye` and `toLocal` must be set. */
-  #showView({ projectionMatrix: { elements } }: Camera): void {
+  #showView({ projectionMatrix, matrixWorldInverse }: Camera, viewport: GridSize): void {
+    const { elements } = projectionMatrix
+    const toScreen = this.#uniforms.terrainToScreen.value.makeScale(
+      viewport.width / 2,
+      viewport.height / 2,
+      1,
+    )
+    toScreen.multiply(projectionMatrix).multiply(matrixWorldInverse).multiply(this.mesh.matrixWorld)
     const width = 2 / (NOMINAL_HEIGHT * Math.hypot(elements[1], elements[5], elements[9]))
     const isOrthographic = elements[11] === 0 && elements[15] === 1
     this.#uniforms.terrainEye.value.copy(eye)

@@ -1,7 +1,16 @@
-export function rendererNameOf(gl: WebGL2RenderingContext): string {
+const names = /* @__PURE__ */ new WeakMap<WebGL2RenderingContext, string>()
+
+function askName(gl: WebGL2RenderingContext): string {
   const masked = String(gl.getParameter(gl.RENDERER))
-  const names = masked.startsWith('WebKit') && gl.getExtension('WEBGL_debug_renderer_info')
-  return names ? String(gl.getParameter(names.UNMASKED_RENDERER_WEBGL)) : masked
+  const debugInfo = masked.startsWith('WebKit') && gl.getExtension('WEBGL_debug_renderer_info')
+  return debugInfo ? String(gl.getParameter(debugInfo.UNMASKED_RENDERER_WEBGL)) : masked
+}
+
+/** A context is asked once, since the answer waits for all the commands that came before. */
+export function rendererNameOf(gl: WebGL2RenderingContext): string {
+  const name = names.get(gl) ?? askName(gl)
+  if (!gl.isContextLost()) names.set(gl, name)
+  return name
 }
 
 /** On software renderers anisotropic filtering makes a frame several times slower, and Mesa's stalls for minutes. */

@@ -1,10 +1,4 @@
-import {
-  Float32BufferAttribute,
-  InstancedBufferAttribute,
-  InstancedBufferGeometry,
-  Sphere,
-  type Box3,
-} from 'three'
+import { BufferAttribute, InstancedBufferAttribute, InstancedBufferGeometry, Sphere, type Box3 } from 'three'
 import { MAX_PATCHES, patchIndexes } from '../ground/lod.ts'
 import { PATCH_CELLS } from '../ground/quadtree.ts'
 import { TerrainError } from '../TerrainError.ts'
@@ -18,7 +12,7 @@ export function notExportable(): TerrainError {
 }
 
 /** Exporters read vertices one by one, and would take the template for the ground. Renderers take the whole array. */
-class TemplatePositions extends Float32BufferAttribute {
+class TemplatePositions extends BufferAttribute {
   override getX(): never {
     throw notExportable()
   }
@@ -45,20 +39,38 @@ function addSkirts(vertices: number[][], indexes: number[]): void {
   })
 }
 
-/** One patch, in vertex numbers. The shader places an instance of it for each patch in view. */
-export function createPatchTemplate(bounds: Box3, hasSkirts = false): InstancedBufferGeometry {
+interface TemplateArrays {
+  indexes: Uint16Array
+  positions: Float32Array
+  normals: Float32Array
+  patchNumbers: Float32Array
+}
+
+function createArrays(hasSkirts: boolean): TemplateArrays {
   const stride = PATCH_CELLS + 1
   const vertices = Array.from({ length: stride * stride }, (_, i) => [i % stride, 0, Math.floor(i / stride)])
   const indexes = patchIndexes()
   if (hasSkirts) addSkirts(vertices, indexes)
+  return {
+    indexes: Uint16Array.from(indexes),
+    positions: Float32Array.from(vertices.flat()),
+    // Without normals, three shades flat.
+    normals: Float32Array.from(vertices.flatMap(() => [0, 1, 0])),
+    patchNumbers: Float32Array.from({ length: MAX_PATCHES }, (_, i) => i),
+  }
+}
+
+/** All tiles share these, since one is made in every few frames of a flight. */
+let tileArrays: TemplateArrays | undefined
+
+/** One patch, in vertex numbers. The shader places an instance of it for each patch in view. */
+export function createPatchTemplate(bounds: Box3, isTile = false): InstancedBufferGeometry {
+  const arrays = isTile ? (tileArrays ??= createArrays(true)) : createArrays(false)
   const geometry = new InstancedBufferGeometry()
-  geometry.setIndex(indexes)
-  geometry.setAttribute('position', new TemplatePositions(vertices.flat(), 3))
-  // Without normals, three shades flat.
-  const normals = vertices.flatMap(() => [0, 1, 0])
-  geometry.setAttribute('normal', new Float32BufferAttribute(normals, 3))
-  const numbers = Float32Array.from({ length: MAX_PATCHES }, (_, i) => i)
-  geometry.setAttribute('patchIndex', new InstancedBufferAttribute(numbers, 1))
+  geometry.setIndex(new BufferAttribute(arrays.indexes, 1))
+  geometry.setAttribute('position', new TemplatePositions(arrays.positions, 3))
+  geometry.setAttribute('normal', new BufferAttribute(arrays.normals, 3))
+  geometry.setAttribute('patchIndex', new InstancedBufferAttribute(arrays.patchNumbers, 1))
   geometry.instanceCount = 0
   geometry.boundingBox = bounds
   geometry.boundingSphere = new Sphere()

@@ -1,4 +1,13 @@
-import { Color, Vector2, Vector3, Vector4, type DataTexture, type IUniform, type Texture } from 'three'
+import {
+  Color,
+  Matrix4,
+  Vector2,
+  Vector3,
+  Vector4,
+  type DataTexture,
+  type IUniform,
+  type Texture,
+} from 'three'
 import { MAX_PATCHES } from '../ground/lod.ts'
 
 const uniform = <Value>(value: Value): IUniform<Value> => ({ value })
@@ -84,6 +93,8 @@ export function createUniforms() {
     terrainContours: uniform(new Vector2()),
     terrainContourColor: uniform(new Color()),
     terrainPixelRatio: uniform(1),
+    /** From local space to the picture's pixels, before the division by w. */
+    terrainToScreen: uniform(new Matrix4()),
 
     // The layer of a texture array that is being resampled.
     layerFirst: texture(),

@@ -102,6 +102,10 @@ export class WebGLShading implements TerrainShading {
     this.#standIns.dispose()
   }
 
+  deviceFor(renderer: object): WebGLDevice | undefined {
+    return Reflect.has(renderer, 'isWebGLRenderer') ? this.#deviceOf(renderer as WebGLRenderer) : undefined
+  }
+
   dispose(): void {
     for (const owned of [this.material, ...this.#shadowMaterials, this.#passes, this.#standIns])
       owned.dispose()

@@ -70,6 +70,10 @@ export class WebGPUShading implements TerrainShading, DrawnTerrain {
     showInputs(this.#uniforms)
   }
 
+  deviceFor(renderer: object): WebGPUDevice | undefined {
+    return 'isRenderer' in renderer ? this.#deviceOf(renderer as Renderer) : undefined
+  }
+
   dispose(): void {
     this.material.dispose()
     this.#passes.dispose()

@@ -3,17 +3,6 @@ export const contoursGlsl = /* glsl */ `
 uniform vec2 terrainContours;
 uniform vec3 terrainContourColor;
 
-// On the full-resolution triangle, so that lines stay in place when the level of detail changes.
-float terrainAltitudeAt(vec2 cells) {
-  ivec2 first = min(ivec2(cells), terrainLast - 1);
-  ivec3 page = terrainPage(first);
-  vec2 within = cells - vec2(first);
-  bool isSouthEast = within.x + within.y > 1.0;
-  float apex = terrainGround(page, first + int(isSouthEast)).x;
-  vec2 others = vec2(terrainGround(page, first + ivec2(1, 0)).x, terrainGround(page, first + ivec2(0, 1)).x);
-  return apex + dot(others - apex, isSouthEast ? 1.0 - within.yx : within);
-}
-
 // Lines fade where they crowd together, since they would shimmer.
 float terrainLevelLines(float altitude, float risePerPixel, float interval, float width) {
   float spacing = interval / risePerPixel;

@@ -35,6 +35,17 @@ vec2 terrainCells(vec3 place) {
   return clamp(place.xz / terrainCell + 0.5 * vec2(terrainLast), vec2(0.0), vec2(terrainLast));
 }
 
+// On the full-resolution triangle, so that lines stay in place when the level of detail changes.
+float terrainAltitudeAt(vec2 cells) {
+  ivec2 first = min(ivec2(cells), terrainLast - 1);
+  ivec3 page = terrainPage(first);
+  vec2 within = cells - vec2(first);
+  bool isSouthEast = within.x + within.y > 1.0;
+  float apex = terrainGround(page, first + int(isSouthEast)).x;
+  vec2 others = vec2(terrainGround(page, first + ivec2(1, 0)).x, terrainGround(page, first + ivec2(0, 1)).x);
+  return apex + dot(others - apex, isSouthEast ? 1.0 - within.yx : within);
+}
+
 // Asks the full-resolution triangle, so that holes are exact at every level of detail.
 bool terrainInHole(vec2 cells) {
   ivec2 first = min(ivec2(cells), terrainLast - 1);

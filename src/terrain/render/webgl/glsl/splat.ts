@@ -1,4 +1,5 @@
 // No shader here has a struct: some phones keep a struct's members in 16 bits, whatever their precision.
+import { TEXTURE_SPAN } from '../../../ground/TileFrame.ts'
 import { FAR_RATIO } from '../../Looks.ts'
 import { weatheringGlsl } from './weathering.ts'
 
@@ -74,6 +75,8 @@ uniform highp sampler2D terrainLooks;
 uniform mediump sampler2DArray terrainAlbedos;
 uniform mediump sampler2DArray terrainSurfaces;
 uniform vec2 terrainTextureOrigin;
+// The side of the finest cell that the ground has.
+uniform float terrainFinestCell;
 uniform bool terrainIsAnisotropic;
 
 // Only anisotropic filtering needs the gradients themselves. They make a read several times dearer than a level does.
@@ -94,6 +97,8 @@ vec3 terrainPlace;
 vec3 terrainPlaceDx;
 vec3 terrainPlaceDy;
 vec3 terrainPlanes;
+// For each axis: -1 where the pattern is mirrored, and else 1.
+vec3 terrainMirror;
 // From 0 on gentle ground to 1 on a cliff.
 float terrainCliff;
 // The width of a pixel there, across the line of sight.
@@ -108,9 +113,13 @@ void terrainAim(vec3 place, vec3 dx, vec3 dy, vec3 normal, float pixel) {
   planes *= planes;
   planes = max(planes / (planes.x + planes.y + planes.z) - 0.17, 0.0);
   terrainPlanes = planes / (planes.x + planes.y + planes.z);
-  terrainPlace = place + vec3(terrainTextureOrigin.x, 0.0, terrainTextureOrigin.y);
-  terrainPlaceDx = dx;
-  terrainPlaceDy = dy;
+  float span = ${TEXTURE_SPAN}.0 * terrainFinestCell;
+  vec2 unfolded = place.xz + terrainTextureOrigin;
+  vec2 folds = floor(unfolded / span + 0.5);
+  terrainMirror = vec3(1.0 - 2.0 * mod(folds, 2.0), 1.0).xzy;
+  terrainPlace = vec3(unfolded - folds * span, place.y).xzy * terrainMirror;
+  terrainPlaceDx = dx * terrainMirror;
+  terrainPlaceDy = dy * terrainMirror;
 }
 
 // The maps at one size of tile. The finish's z is the broad mottling, from -1 to 1.
@@ -154,7 +163,7 @@ mat3x4 terrainTile(vec2 layers, float tilesPerUnit) {
     finish += share * surface.zw;
     total += share;
   } while (++turns < 6 && firsts + seconds != vec3(0.0));
-  return mat3x4(albedo / total, vec4(tilt / total, 0.0), vec4(finish / total, 2.0 * broad.b - 1.0, 0.0));
+  return mat3x4(albedo / total, vec4(terrainMirror * tilt / total, 0.0), vec4(finish / total, 2.0 * broad.b - 1.0, 0.0));
 }
 
 mat3x4 terrainLook(int id, out float relief) {

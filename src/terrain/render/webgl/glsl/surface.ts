@@ -59,7 +59,7 @@ void terrainSurface() {
   groundEmissive = vec3(0.0);
 #ifdef TERRAIN_IMAGES
   // Overlays are smooth and matt.
-  vec4 drape = terrainOverlaysAt(vTerrainPosition.xz);
+  vec4 drape = terrainOverlaysAt(vTerrainPosition.xz, groundSmooth);
   groundAlbedo = groundAlbedo * (1.0 - drape.a) + drape.rgb;
   groundNormal = normalize(mix(groundNormal, groundSmooth, drape.a));
   groundFinish = mix(groundFinish, vec2(1.0), drape.a);

@@ -1,8 +1,5 @@
 /** What makes one place differ from the next, whatever its texture. It reads the grain, which is layer 0. */
 export const weatheringGlsl = /* glsl */ `
-// The side of the finest cell that the ground has.
-uniform float terrainFinestCell;
-
 vec4 terrainGrain(mat3x2 projection) {
   mat3x2 perUnit = projection / terrainFinestCell;
   return terrainRead(terrainAlbedos, vec3(perUnit * terrainPlace, 0.0), perUnit * terrainPlaceDx, perUnit * terrainPlaceDy);

@@ -1,5 +1,6 @@
-import { dot, float, If, int, log2, max, smoothstep, vec2, vec3, vec4 } from 'three/tsl'
+import { dot, float, floor, If, int, log2, max, mod, smoothstep, vec2, vec3, vec4 } from 'three/tsl'
 import type { TextureNode } from 'three/webgpu'
+import { TEXTURE_SPAN } from '../../../ground/TileFrame.ts'
 import { inputs, type Float, type Vec2, type Vec3, type Vec4 } from './inputs.ts'
 
 /** Where textures are sampled, and how that changes from pixel to pixel. */
@@ -9,6 +10,8 @@ export interface Aim {
   dy: Vec3
   /** The share of the projection along each axis. */
   planes: Vec3
+  /** For each axis: -1 where the pattern is mirrored, and else 1. */
+  mirror: Vec3
   /** From 0 on gentle ground to 1 on a cliff. */
   cliff: Float
   /** The width of a pixel there, across the line of sight. */
@@ -19,16 +22,22 @@ export const sumOf = (parts: Vec3): Float => parts.x.add(parts.y).add(parts.z)
 
 /** Level ground and most slopes use the projection from above alone. */
 export function aimAt(place: Vec3, dx: Vec3, dy: Vec3, normal: Vec3, pixel: Float): Aim {
-  const { terrainTextureOrigin: origin } = inputs
+  const span = inputs.terrainFinestCell.mul(TEXTURE_SPAN).toVar()
+  const unfolded = place.xz.add(inputs.terrainTextureOrigin).toVar()
+  const folds = floor(unfolded.div(span).add(0.5)).toVar()
+  const mirror = vec3(mod(folds, 2).mul(2).oneMinus(), 1).xzy.toVar()
   const planes = normal.mul(normal).toVar()
   planes.mulAssign(planes)
   planes.mulAssign(planes)
   planes.assign(max(planes.div(sumOf(planes)).sub(0.17), 0))
   planes.divAssign(sumOf(planes))
   return {
-    place: place.add(vec3(origin.x, 0, origin.y)).toVar(),
-    dx: dx.toVar(),
-    dy: dy.toVar(),
+    place: vec3(unfolded.sub(folds.mul(span)), place.y)
+      .xzy.mul(mirror)
+      .toVar(),
+    dx: dx.mul(mirror).toVar(),
+    dy: dy.mul(mirror).toVar(),
+    mirror,
     planes,
     cliff: smoothstep(0.62, 0.86, normal.y).oneMinus().toVar(),
     pixel: pixel.toVar(),

@@ -1,30 +1,9 @@
 // The twin of ../../webgl/glsl/contours.ts.
-import {
-  abs,
-  clamp,
-  dFdx,
-  dFdy,
-  dot,
-  float,
-  If,
-  length,
-  max,
-  round,
-  select,
-  smoothstep,
-  vec2,
-} from 'three/tsl'
-import { triangleAt } from './grid.ts'
+import { abs, clamp, dFdx, dFdy, float, If, length, max, round, smoothstep, vec2 } from 'three/tsl'
+import { altitudeAt } from './grid.ts'
 import { inputs, type Float, type Vec2 } from './inputs.ts'
 
 const { terrainContours, terrainPixelRatio } = inputs
-
-/** On the full-resolution triangle, so that lines stay in place when the level of detail changes. */
-function altitudeAt(cells: Vec2): Float {
-  const { apex, east, south, within, isSouthEast } = triangleAt(cells)
-  const shares = select(isSouthEast, within.yx.oneMinus(), within)
-  return apex.x.add(dot(vec2(east.x, south.x).sub(apex.x), shares)).toVar()
-}
 
 /** Lines fade where they crowd together, since they would shimmer. */
 function levelLines(altitude: Float, risePerPixel: Float, interval: Float, width: Float): Float {

@@ -19,7 +19,7 @@ import {
 } from 'three/tsl'
 import { HOLE_SCALE, LARGEST_HEIGHT } from '../../HeightPages.ts'
 import { PAGE_APRON } from '../../Pages.ts'
-import { inputs, layerTexelAt, type Bool, type Vec2, type Vec3, type Vec4 } from './inputs.ts'
+import { inputs, layerTexelAt, type Bool, type Float, type Vec2, type Vec3, type Vec4 } from './inputs.ts'
 
 const { terrainLast, terrainCell, terrainPages, terrainPageCells, terrainBaked } = inputs
 
@@ -48,7 +48,7 @@ export const cellsOf = (place: Vec3): Vec2 =>
   clamp(place.xz.div(terrainCell).add(terrainLast.mul(0.5)), vec2(0), terrainLast).toVar()
 
 /** The full-resolution triangle under a place: what `groundAt` gives for its corners, and the place in its cell. */
-export function triangleAt(cells: Vec2): {
+function triangleAt(cells: Vec2): {
   apex: Vec2
   east: Vec2
   south: Vec2
@@ -63,6 +63,13 @@ export function triangleAt(cells: Vec2): {
   const east = groundAt(page, first.add(vec2(1, 0)))
   const south = groundAt(page, first.add(vec2(0, 1)))
   return { apex, east, south, within, isSouthEast }
+}
+
+/** On the full-resolution triangle, so that lines stay in place when the level of detail changes. */
+export function altitudeAt(cells: Vec2): Float {
+  const { apex, east, south, within, isSouthEast } = triangleAt(cells)
+  const shares = select(isSouthEast, within.yx.oneMinus(), within)
+  return apex.x.add(dot(vec2(east.x, south.x).sub(apex.x), shares)).toVar()
 }
 
 /** Exact at every level of detail. */

@@ -7,6 +7,7 @@ import {
   FloatType,
   LinearFilter,
   LinearMipmapLinearFilter,
+  Matrix4,
 } from 'three'
 import { RGBAIntegerFormat, UnsignedIntType, Vector2, Vector3, Vector4, type Texture } from 'three'
 import { buffer, element, int, ivec2, OnObjectUpdate, uniform } from 'three/tsl'
@@ -124,6 +125,7 @@ export const inputs = {
   terrainContours: uniform(new Vector2()),
   terrainContourColor: uniform(new Color()),
   terrainPixelRatio: uniform(1),
+  terrainToScreen: uniform(new Matrix4()),
 
   layerFirst: imageInput(),
   layerSecond: imageInput(),

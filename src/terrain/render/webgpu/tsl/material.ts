@@ -3,6 +3,7 @@ import type { MeshStandardMaterial } from 'three'
 import {
   context,
   Fn,
+  highpModelViewMatrix,
   materialAO,
   materialColor,
   materialEmissive,
@@ -57,6 +58,8 @@ const normalNode = Fn(({ material }) => {
 
 /** They are the same for every terrain. */
 export const groundNodes = {
+  // By default three multiplies the view by the model in 32 bits, and ground far from the origin would tremble.
+  contextNode: context({ modelViewMatrix: highpModelViewMatrix }),
   positionNode,
   colorNode,
   normalNode,

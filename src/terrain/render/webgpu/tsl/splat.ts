@@ -92,7 +92,11 @@ function tileOf(aim: Aim, layers: Vec2, tilesPerUnit: Float): Look {
       .mul(across.x)
       .add(up.mul(across.y))
       .mul(inverseSqrt(max(dot(across, across).oneMinus(), 0.1)))
-    addLook(sum, { albedo: color, tilt, finish: vec3(surface.zw, broad.b.mul(2).sub(1)) }, share)
+    addLook(
+      sum,
+      { albedo: color, tilt: tilt.mul(aim.mirror), finish: vec3(surface.zw, broad.b.mul(2).sub(1)) },
+      share,
+    )
     total.addAssign(share)
     If(sumOf(firsts.add(seconds)).equal(0), () => void Break())
   })
