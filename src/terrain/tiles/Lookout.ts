@@ -73,6 +73,8 @@ export class View {
 /** Learns which cameras draw a terrain, through a mesh that draws nothing. */
 export class Lookout {
   readonly mesh: Mesh<BufferGeometry, MeshBasicMaterial>
+  /** The one that last drew the terrain. */
+  renderer: object | undefined
   readonly #views = new Map<Camera, View>()
   readonly #onMove: () => void
 
@@ -99,11 +101,13 @@ export class Lookout {
 
   dispose(): void {
     this.#views.clear()
+    this.renderer = undefined
     this.mesh.geometry.dispose()
     this.mesh.material.dispose()
   }
 
   #note(renderer: AnyRenderer, camera: Camera): void {
+    this.renderer = renderer
     const target = renderer.getRenderTarget()
     const height = target ? target.height / renderer.getPixelRatio() : renderer.getSize(size).y
     toClip

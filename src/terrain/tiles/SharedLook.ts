@@ -7,8 +7,9 @@ import { snapshot } from '../sameContent.ts'
 import { TerrainError } from '../TerrainError.ts'
 import { TerrainState } from '../TerrainState.ts'
 import { lookNames, type TerrainLook, type TiledTerrainOptions } from './options.ts'
+import type { Tile } from './Tile.ts'
 import type { TileData, TileSource } from './TileSource.ts'
-import type { Tile, TileStore } from './TileStore.ts'
+import type { TileStore } from './TileStore.ts'
 import { keyAt } from './Tiling.ts'
 
 /** The built-in rules are fitted to the tile of this level that holds the origin: 16 of the finest across. */
@@ -66,7 +67,7 @@ export class SharedLook {
   survey(store: TileStore, onFitted: () => void): Tile | undefined {
     if (this.isReady || this.#fit === 'fitting') return undefined
     const tile = store.use(keyAt(store.tiling, Math.min(SURVEY_LEVEL, store.tiling.coarsestLevel), 0, 0))
-    const sample = tile.hasFailed ? [...store.all()].find(({ data }) => data) : tile
+    const sample = tile.heights.hasFailed ? [...store.all()].find(({ data }) => data) : tile
     if (!sample?.data) return tile
     void this.#fitTo(sample.data, store.tiling.sizeX * 2 ** sample.key.level).then(onFitted)
     return undefined

@@ -40,8 +40,8 @@ function interpolate({ heights, side }: TileData, east: number, south: number): 
 
 /** Moves a square grid's values `share` of a cell to the south-east, in place. Its first row and column stay. */
 function shift(heights: Float32Array, side: number, share: number): void {
-  for (let i = heights.length - 1; i > 0; i--)
-    if (i % side > 0) heights[i] += (heights[i - 1] - heights[i]) * share
+  for (let start = 0; start < heights.length; start += side)
+    for (let i = start + side - 1; i > start; i--) heights[i] += (heights[i - 1] - heights[i]) * share
   for (let i = heights.length - 1; i >= side; i--) heights[i] += (heights[i - side] - heights[i]) * share
 }
 
@@ -133,8 +133,15 @@ export class TileGrid implements GridSize {
       return MathUtils.clamp(place, 0, data.side - 1)
     }
     const columns = Float64Array.from({ length: area.width }, (_, i) => placeIn('column', area.column + i))
+    const isOneToOne = key.level === own.level && columns[area.width - 1] - columns[0] === area.width - 1
     for (let row = area.row; row <= lastRow(area); row++) {
       const south = placeIn('row', row)
+      if (isOneToOne) {
+        const [from, to] = [south * data.side + columns[0], row * width + area.column]
+        heights.set(data.heights.subarray(from, from + area.width), to)
+        if (data.biomes) biomes?.set(data.biomes.data.subarray(from, from + area.width), to)
+        continue
+      }
       for (let column = area.column, end = lastColumn(area); column <= end; column++) {
         const east = columns[column - area.column]
         heights[row * width + column] = interpolate(data, east, south)

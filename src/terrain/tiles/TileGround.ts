@@ -1,16 +1,15 @@
 import type { Camera, Object3D } from 'three'
-import { runNow } from '../../tasks/steps.ts'
+import type { Steps } from '../../tasks/steps.ts'
 import type { OverlayFeature, RayHit, TerrainSample } from '../../units/hit.ts'
 import { setPart } from '../../units/part.ts'
 import { nameFeatures } from '../Draping.ts'
-import { buildRelief, type Relief } from '../ground/buildRelief.ts'
-import { Ground } from '../ground/Ground.ts'
-import type { Layout } from '../ground/Heightfield.ts'
-import { copyOut, sizeOf, wholeOf, type TerrainRectangle } from '../ground/rectangle.ts'
+import { buildRelief } from '../ground/buildRelief.ts'
+import { Ground, readHeights } from '../ground/Ground.ts'
+import { copyOut, intersection, sizeOf, wholeOf, type TerrainRectangle } from '../ground/rectangle.ts'
 import type { TileFrame } from '../ground/TileFrame.ts'
 import { heightAt, spotUnder } from '../ground/triangle.ts'
 import type { Model } from '../model.ts'
-import type { ImageOverlay } from '../overlay/Overlay.ts'
+import type { TileImagery } from '../overlay/Overlay.ts'
 import { describePick } from '../raycast.ts'
 import type { TerrainBackend } from '../render/TerrainBackend.ts'
 import { TerrainMesh } from '../render/TerrainMesh.ts'
@@ -25,8 +24,8 @@ import { idOf, squareOf, type Square, type TileKey, type Tiling } from './Tiling
 /** An apron is a multiple of this, so that the first three mipmaps of neighbours line up. */
 const APRON_STEP = 8
 
-/** Bytes for each sample: heights and their quadtrees, holes and biomes; and on the GPU, heights and all that is baked. */
-const SAMPLE_BYTES = { script: 9, gpu: 25 }
+/** Bytes for each sample: heights and their quadtrees twice, holes and biomes; and on the GPU, heights and all that is baked. */
+const SAMPLE_BYTES = { script: 13, gpu: 25 }
 /** The patch template, the tables and the materials of a tile that is drawn. */
 const MESH_BYTES = 160_000
 
@@ -56,6 +55,20 @@ const biomesOf = (
 ): Uint16Array<ArrayBuffer> | undefined =>
   biomes && copyOut(biomes, width, inAssembly(area), new Uint16Array(sizeOf(area)))
 
+/** The part of a grid that is the tile's own. */
+const withinApron = ({ apron, width }: TileGrid): TerrainRectangle => ({
+  column: apron,
+  row: apron,
+  width: width - 2 * apron,
+  height: width - 2 * apron,
+})
+
+/** A tile's grid, with and without its apron. Patches are chosen from the second. */
+interface Grounds {
+  whole: Ground
+  drawn: Ground
+}
+
 /** One tile as a small terrain, which answers queries and can be drawn. */
 export class TileGround {
   readonly square: Square
@@ -65,52 +78,63 @@ export class TileGround {
   readonly description: TerrainTile
   /** Undefined until it is first shown. */
   view: TerrainMesh | undefined
+  /** Whether `bake` has been called since it last changed. */
+  isBaked = false
   readonly #grid: TileGrid
-  readonly #layout: Layout
+  readonly #drawn: Ground
   readonly #store: TileStore
   readonly #key: TileKey
   readonly #look: TerrainState
-  #imagery: ImageOverlay | undefined
+  #imagery: TileImagery | undefined
 
   /** Some tile in the store must cover `key`. */
-  constructor(store: TileStore, key: TileKey, look: TerrainState) {
+  static *create(store: TileStore, key: TileKey, look: TerrainState): Steps<TileGround> {
+    const { cells, sizeX, sizeZ } = store.tiling
+    const [cellX, cellZ] = [sizeX, sizeZ].map((size) => (size * 2 ** key.level) / cells)
+    const grid = new TileGrid(store, key, apronFor(look.model, store.tiling))
+    grid.takeImproved()
+    const assembly = grid.assemble() as Assembly
+
+    function* groundOf(area: TerrainRectangle, biomes?: Uint16Array<ArrayBuffer>): Steps<Ground> {
+      const size = { width: area.width, height: area.height }
+      const layout = { ...size, cellX, cellZ, heightScale: 1 }
+      const relief = yield* buildRelief({ ...size, data: heightsOf(assembly, area) }, layout)
+      return new Ground({
+        ...relief,
+        biomes: biomes ? { ...size, data: biomes, ids: [] } : null,
+        paint: null,
+      })
+    }
+
+    const whole = yield* groundOf(wholeOf(grid), biomesOf(assembly, wholeOf(grid)))
+    const drawn = yield* groundOf(withinApron(grid))
+    return new TileGround(store, key, look, grid, { whole, drawn })
+  }
+
+  private constructor(store: TileStore, key: TileKey, look: TerrainState, grid: TileGrid, grounds: Grounds) {
     const { tiling } = store
-    const { cells, sizeX, sizeZ } = tiling
-    const step = 2 ** key.level
-    const grid = new TileGrid(store, key, apronFor(look.model, tiling))
-    const { width, height, apron } = grid
-    const [cellX, cellZ] = [(sizeX * step) / cells, (sizeZ * step) / cells]
+    const { whole, drawn } = grounds
+    const { width, height, cellX, cellZ } = drawn.grids.field
     this.#grid = grid
+    this.#drawn = drawn
     this.#store = store
     this.#key = key
     this.#look = look
-    this.#layout = { width, height, cellX, cellZ, heightScale: 1 }
     this.square = squareOf(tiling, key)
-
-    grid.takeImproved()
-    const assembly = grid.assemble() as Assembly
-    const relief = this.#reliefOf(heightsOf(assembly, wholeOf(grid)), width)
-    const biomes = biomesOf(assembly, wholeOf(grid))
-    const ground = new Ground({
-      ...relief,
-      biomes: biomes ? { width, height, data: biomes, ids: [] } : null,
-      paint: null,
-    })
-
-    this.frame = frameOf(tiling, key, apron, this.#measureDrawn(ground))
-    this.state = look.forTile(ground, { geo: geoOf(store, key, apron), tile: this.frame })
-    this.#imagery = imageryOf(store, key)
+    this.frame = frameOf(tiling, key, grid.apron, drawn.grids)
+    this.state = look.forTile(whole, { geo: geoOf(store, key, grid.apron), tile: this.frame })
+    this.#imagery = imageryOf(store, key, this.frame)
     this.followLook()
     this.description = {
       key: idOf(key),
       level: key.level,
       x: this.square.minX,
       z: this.square.minZ,
-      size: [sizeX * step, sizeZ * step],
+      size: [tiling.sizeX * 2 ** key.level, tiling.sizeZ * 2 ** key.level],
       getHeights: () => ({
-        width: cells + 1,
-        height: cells + 1,
-        data: this.#readDrawn(ground),
+        width,
+        height,
+        data: readHeights(drawn.grids.field, wholeOf({ width, height })),
         cellSize: [cellX, cellZ],
       }),
     }
@@ -120,25 +144,20 @@ export class TileGround {
     return this.view ? drawnBytesOf(this.#grid.width) : sizeOf(this.#grid) * SAMPLE_BYTES.script
   }
 
-  /** Takes in the neighbours that have arrived. Returns whether any had. */
+  /** Takes in the neighbours and the imagery that have arrived. Returns whether any had. */
   catchUp(): boolean {
-    const areas = this.#grid.takeImproved()
-    const assembly = areas.length > 0 && this.#grid.assemble()
-    if (!assembly) return false
-    const { ground } = this.state
-    for (const area of areas) {
-      const biomes = biomesOf(assembly, area)
-      ground.write('heights', area, heightsOf(assembly, area))
-      if (biomes) ground.write('biomes', area, biomes)
-    }
-    this.frame.drawn = this.#measureDrawn(ground)
-    this.view?.fitBounds()
-    const imagery = imageryOf(this.#store, this.#key)
-    if (imagery && imagery.image !== this.#imagery?.image) {
-      this.#imagery = imagery
-      this.followLook()
-    }
+    const hasNewHeights = this.#takeNeighbours()
+    const imagery = imageryOf(this.#store, this.#key, this.frame)
+    if (!imagery || imagery.image === this.#imagery?.image) return hasNewHeights
+    this.#imagery = imagery
+    this.followLook()
     return true
+  }
+
+  /** Does between frames what its next picture would have to do first. */
+  bake(renderer: object): void {
+    this.isBaked = true
+    this.view?.bakeAhead(renderer)
   }
 
   /** x and z are those of the whole terrain. */
@@ -168,6 +187,7 @@ export class TileGround {
   followLook(): void {
     this.state.copyLook(this.#look, this.#imagery)
     this.view?.sync()
+    this.isBaked = false
   }
 
   /** Gives it a mesh, which picks know as a part of `whole`. */
@@ -201,28 +221,23 @@ export class TileGround {
       : features
   }
 
-  #reliefOf(data: Float32Array, side: number): Relief {
-    const size = { width: side, height: side }
-    return runNow(buildRelief({ ...size, data }, { ...this.#layout, ...size }))
-  }
-
-  #readDrawn(ground: Ground): Float32Array<ArrayBuffer> {
-    const { apron, width } = this.#grid
-    const side = width - 2 * apron
-    return ground.read('heights', {
-      column: apron,
-      row: apron,
-      width: side,
-      height: side,
-    }) as Float32Array<ArrayBuffer>
-  }
-
-  /** Choosing patches reads the quadtree alone, so the heights are not kept twice. */
-  #measureDrawn(ground: Ground): Relief {
-    const { field, quadtree } = this.#reliefOf(
-      this.#readDrawn(ground),
-      this.#grid.width - 2 * this.#grid.apron,
-    )
-    return { field: { ...field, heights: new Float32Array(0), holes: null }, quadtree }
+  #takeNeighbours(): boolean {
+    const areas = this.#grid.takeImproved()
+    const assembly = areas.length > 0 && this.#grid.assemble()
+    if (!assembly) return false
+    const { ground } = this.state
+    const own = withinApron(this.#grid)
+    for (const area of areas) {
+      const biomes = biomesOf(assembly, area)
+      ground.write('heights', area, heightsOf(assembly, area))
+      if (biomes) ground.write('biomes', area, biomes)
+      const drawn = intersection(area, own)
+      const inDrawn = { ...drawn, column: drawn.column - own.column, row: drawn.row - own.row }
+      if (sizeOf(drawn) > 0) this.#drawn.write('heights', inDrawn, heightsOf(assembly, drawn))
+    }
+    this.#drawn.measure()
+    this.view?.fitBounds()
+    this.isBaked = false
+    return true
   }
 }

@@ -12,7 +12,6 @@ export interface TileData {
   min: number
   max: number
   biomes?: { data: Uint16Array; ids: number[] }
-  image?: ImageBitmap
 }
 
 /** Where tiles come from. */
@@ -20,6 +19,8 @@ export interface TileSource {
   /** It may change when the first tile arrives, and never after. */
   readonly tiling: Tiling
   load(key: TileKey, signal: AbortSignal): Promise<TileData>
+  /** Undefined if there is no imagery. */
+  readonly loadImagery?: (key: TileKey, signal: AbortSignal) => Promise<ImageBitmap>
   toLonLat(x: number, z: number): Point | null
   fromLonLat(longitude: number, latitude: number): Point | null
   georeferenceOf(square: Square): Georeference | undefined
@@ -56,9 +57,4 @@ export function toTileData(
     }
   }
   return min <= max ? { side, heights, min, max } : { side, heights, min: 0, max: 0 }
-}
-
-export function bytesOf({ heights, biomes, image }: TileData): number {
-  // An image is held as it was decoded, and on the GPU with its mipmaps.
-  return heights.byteLength + (biomes?.data.byteLength ?? 0) + (image ? 10 * image.width * image.height : 0)
 }

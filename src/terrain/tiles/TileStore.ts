@@ -1,57 +1,20 @@
 import { untilAborted } from '../load/Source.ts'
-import { STALL_MS } from './downloadTile.ts'
-import type { TileGround } from './TileGround.ts'
-import { bytesOf, PassingFailure, type TileData, type TileSource } from './TileSource.ts'
+import { Tile } from './Tile.ts'
+import type { TileFile } from './TileFile.ts'
+import type { TileData, TileSource } from './TileSource.ts'
 import { idOf, lineageOf, type TileKey, type Tiling } from './Tiling.ts'
 
+/** For heights, and as many again for imagery. */
 const MAX_REQUESTS = 12
 
-/** Milliseconds before a tile is tried again. The wait doubles with each failure. */
-const BACK_OFF = { first: 250, longest: 60_000 }
-
-/** A passing failure is reported on this try, or sooner if the next is as far off as a stall is long. */
-const QUIET_TRIES = 4
-
-/** Stands for the objects of a tile, so that even those which failed do not pile up. */
-const RECORD_BYTES = 2048
-
-/** All that is known of one square of the quadtree. */
-export class Tile {
-  readonly key: TileKey
-  readonly id: string
-  data: TileData | undefined
-  /** Made when it is first drawn or sampled. */
-  ground: TileGround | undefined
-  /** Whether its failure has been reported. It may still be tried again. */
-  hasFailed = false
-  request: AbortController | undefined
-  failures = 0
-  /** By `performance.now()`. Infinity after a failure that will not pass. */
-  nextTry = 0
-
-  constructor(key: TileKey) {
-    this.key = key
-    this.id = idOf(key)
-  }
-
-  get isSettled(): boolean {
-    return this.data !== undefined || this.hasFailed
-  }
-
-  get bytes(): number {
-    return RECORD_BYTES + (this.data ? bytesOf(this.data) : 0) + (this.ground?.bytes ?? 0)
-  }
-
-  dropGround(): void {
-    this.ground?.dispose()
-    this.ground = undefined
-  }
-}
+/** A timer that is set for weeks fires at once. */
+const LONGEST_TIMER_MS = 60_000
 
 export interface StoreListener {
-  arrived(data: TileData): void
+  /** One of its files has. */
+  arrived(tile: Tile): void
   failed(error: unknown): void
-  /** A request has ended, or a failed tile is due for another. */
+  /** A request has ended, or a failed file is due for another. */
   progressed(): void
 }
 
@@ -63,7 +26,7 @@ export class TileStore {
   readonly #listener: StoreListener
   /** From the one that was wanted longest ago. */
   readonly #tiles = new Map<string, Tile>()
-  readonly #loading = new Set<Tile>()
+  readonly #loading = { heights: new Set<Tile>(), imagery: new Set<Tile>() }
   #timer: ReturnType<typeof setTimeout> | undefined
 
   constructor(source: TileSource, listener: StoreListener) {
@@ -91,7 +54,7 @@ export class TileStore {
 
   /** Finds or adds a tile, and counts it as used now. */
   use(key: TileKey): Tile {
-    const tile = this.find(key) ?? new Tile(key)
+    const tile = this.find(key) ?? new Tile(key, this.source)
     this.#tiles.delete(tile.id)
     this.#tiles.set(tile.id, tile)
     return tile
@@ -99,26 +62,21 @@ export class TileStore {
 
   /** The tile itself if it has arrived, and else the finest that has and holds it. */
   coverOf(key: TileKey): (Tile & { data: TileData }) | undefined {
-    for (const above of lineageOf(this.tiling, key)) {
-      const tile = this.find(above)
-      if (tile?.data) return tile as Tile & { data: TileData }
-    }
-    return undefined
+    return this.#finestAround(key, (tile): tile is Tile & { data: TileData } => tile.data !== undefined)
+  }
+
+  /** As `coverOf`, for imagery. */
+  imageryCoverOf(key: TileKey): Tile | undefined {
+    if (!this.source.loadImagery) return undefined
+    return this.#finestAround(key, (tile): tile is Tile => tile.imagery?.content !== undefined)
   }
 
   /** Loads these, the first ones first, and aborts every other request. */
   request(wanted: ReadonlySet<Tile>): void {
-    for (const tile of this.#loading) if (!wanted.has(tile)) this.#endRequest(tile)?.abort()
-    const now = performance.now()
-    let soonest = Infinity
-    for (const tile of wanted) {
-      if (tile.data || tile.request) continue
-      if (tile.nextTry > now) soonest = Math.min(soonest, tile.nextTry)
-      else if (this.#loading.size < MAX_REQUESTS) void this.#load(tile)
-    }
+    const soonest = Math.min(this.#requestFiles('heights', wanted), this.#requestFiles('imagery', wanted))
+    const wait = Math.min(soonest - performance.now(), LONGEST_TIMER_MS)
     clearTimeout(this.#timer)
-    if (soonest < Infinity)
-      this.#timer = setTimeout(() => this.#listener.progressed(), Math.min(soonest - now, BACK_OFF.longest))
+    if (soonest < Infinity) this.#timer = setTimeout(() => this.#listener.progressed(), wait)
   }
 
   /**
@@ -128,8 +86,7 @@ export class TileStore {
   trim(limit: number, wanted: ReadonlySet<Tile>, drawn: ReadonlySet<Tile>): void {
     let excess = this.bytes - limit
     for (const tile of this.#tiles.values()) {
-      const isBlank = !tile.data && !tile.ground && tile.failures === 0
-      if (wanted.has(tile) || drawn.has(tile) || (excess <= 0 && !isBlank)) continue
+      if (wanted.has(tile) || drawn.has(tile) || (excess <= 0 && !tile.isBlank)) continue
       excess -= tile.bytes
       this.#remove(tile)
     }
@@ -150,43 +107,56 @@ export class TileStore {
     this.#tiles.delete(tile.id)
   }
 
-  #endRequest(tile: Tile): AbortController | undefined {
-    const { request } = tile
-    tile.request = undefined
-    this.#loading.delete(tile)
-    return request
+  #finestAround<Found extends Tile>(key: TileKey, suits: (tile: Tile) => tile is Found): Found | undefined {
+    for (const above of lineageOf(this.tiling, key)) {
+      const tile = this.find(above)
+      if (tile && suits(tile)) return tile
+    }
+    return undefined
   }
 
-  async #load(tile: Tile): Promise<void> {
-    const request = new AbortController()
-    tile.request = request
-    this.#loading.add(tile)
-    const outcome = await untilAborted(this.source.load(tile.key, request.signal), request.signal).then(
-      (data) => ({ data }),
+  /** Returns the time at which a failed file is next due. */
+  #requestFiles(kind: 'heights' | 'imagery', wanted: ReadonlySet<Tile>): number {
+    const loading = this.#loading[kind]
+    for (const tile of loading) {
+      const file = tile[kind]
+      if (file?.request && !wanted.has(tile)) {
+        file.request.abort()
+        file.request = undefined
+      }
+      if (!file?.request) loading.delete(tile)
+    }
+    const now = performance.now()
+    let soonest = Infinity
+    for (const tile of wanted) {
+      const file = tile[kind]
+      if (!file || file.content || file.request) continue
+      if (file.nextTry > now) soonest = Math.min(soonest, file.nextTry)
+      else if (loading.size < MAX_REQUESTS) {
+        loading.add(tile)
+        void this.#load(tile, file)
+      }
+    }
+    return soonest
+  }
+
+  async #load(tile: Tile, file: TileFile): Promise<void> {
+    file.request = new AbortController()
+    const { signal } = file.request
+    const outcome = await untilAborted(file.load(signal), signal).then(
+      (content) => ({ content }),
       (error: unknown) => ({ error }),
     )
-    if (request.signal.aborted) return
-    this.#endRequest(tile)
+    if (signal.aborted) return
+    file.request = undefined
     this.#listener.progressed()
-    if ('data' in outcome) return this.#accept(tile, outcome.data)
-    // A tile's other file may still be on its way.
-    request.abort()
-    this.#noteFailure(tile, outcome.error)
-  }
-
-  #accept(tile: Tile, data: TileData): void {
-    tile.data = data
-    this.altitudes.min = Math.min(this.altitudes.min, data.min)
-    this.altitudes.max = Math.max(this.altitudes.max, data.max)
-    this.#listener.arrived(data)
-  }
-
-  #noteFailure(tile: Tile, error: unknown): void {
-    const backOff = Math.min(BACK_OFF.first * 2 ** tile.failures++, BACK_OFF.longest)
-    const wait = error instanceof PassingFailure ? Math.max(error.wait, backOff) : Infinity
-    tile.nextTry = performance.now() + wait
-    if (tile.hasFailed || (tile.failures < QUIET_TRIES && wait < STALL_MS)) return
-    tile.hasFailed = true
-    this.#listener.failed(error)
+    if ('error' in outcome) {
+      if (file.noteFailure(outcome.error)) this.#listener.failed(outcome.error)
+      return
+    }
+    file.content = outcome.content
+    this.altitudes.min = Math.min(this.altitudes.min, tile.data?.min ?? 0)
+    this.altitudes.max = Math.max(this.altitudes.max, tile.data?.max ?? 0)
+    this.#listener.arrived(tile)
   }
 }

@@ -1,14 +1,15 @@
-import { nextTask, SLICE_MS } from '../../tasks/steps.ts'
+import { nextTask } from '../../tasks/steps.ts'
 import { TerrainError } from '../TerrainError.ts'
 import { createFunctionSource } from './functionSource.ts'
-import type { View } from './Lookout.ts'
+import { Opening } from './Opening.ts'
 import type { TiledTerrainOptions } from './options.ts'
 import { planTiles } from './planTiles.ts'
 import { SharedLook } from './SharedLook.ts'
 import { fitSkirts } from './skirts.ts'
-import { apronFor, drawnBytesOf, TileGround } from './TileGround.ts'
-import { bytesOf, type TileData } from './TileSource.ts'
-import { TileStore, type Tile } from './TileStore.ts'
+import type { Tile } from './Tile.ts'
+import { TileBuilder, type BuilderHost } from './TileBuilder.ts'
+import { apronFor, drawnBytesOf, type TileGround } from './TileGround.ts'
+import { TileStore } from './TileStore.ts'
 import { exists, keyAt, type TileKey } from './Tiling.ts'
 import { WebSource } from './WebSource.ts'
 
@@ -17,11 +18,11 @@ const DEFAULT_MEMORY = 2 ** 28
 /** The share of the memory that a view's tiles may take. The rest is for those that they are about to replace. */
 const PLANNED_SHARE = 0.6
 
+/** Milliseconds between two turns at baking the tiles that no camera sees yet. */
+const SPARE_TURN_MS = 100
+
 /** The object in the scene that a stream serves. */
-export interface StreamHost {
-  views(): View[]
-  /** Gives a tile its mesh. */
-  prepare(ground: TileGround): void
+export interface StreamHost extends BuilderHost {
   /** Some tiles take the place of others. */
   swap(leaving: TileGround[], joining: TileGround[]): void
   changed(): void
@@ -43,6 +44,8 @@ export class TileStream {
   /** What is drawn. */
   grounds: TileGround[] = []
   readonly #host: StreamHost
+  readonly #builder: TileBuilder
+  readonly #opening = new Opening()
   readonly #cellPixels: number
   readonly #memoryLimit: number
   readonly #waiters = new Set<Waiter>()
@@ -53,10 +56,8 @@ export class TileStream {
   #isDue = false
   /** Whether the last step left nothing to load, build or show. */
   #isSettled = true
-  /** Whether tiles have arrived that a drawn neighbour may have to take in. */
-  #hasArrivals = false
-  /** Whether the edge of a drawn tile has moved since the skirts were fitted. */
-  #isFitStale = false
+  #openingTimer: ReturnType<typeof setTimeout> | undefined
+  #bakingTimer: ReturnType<typeof setTimeout> | undefined
 
   /** It loads nothing until it is opened. */
   constructor(options: TiledTerrainOptions, host: StreamHost) {
@@ -68,10 +69,11 @@ export class TileStream {
     this.#memoryLimit = memoryLimit
     this.look = new SharedLook(options, source)
     this.store = new TileStore(source, {
-      arrived: (data) => this.#onArrival(data),
+      arrived: (tile) => this.#onArrival(tile),
       failed: (error) => host.failed(error),
       progressed: () => this.wake(),
     })
+    this.#builder = new TileBuilder(this.store, this.look.state, host)
   }
 
   get isOpen(): boolean {
@@ -86,6 +88,9 @@ export class TileStream {
 
   close(): void {
     this.#isOpen = false
+    clearTimeout(this.#openingTimer)
+    clearTimeout(this.#bakingTimer)
+    this.#bakingTimer = undefined
     this.look.state.close()
     this.#show([])
     this.store.clear()
@@ -117,7 +122,7 @@ export class TileStream {
     if (!tile) return undefined
     if (!tile.ground) this.wake()
     else if (!this.#shown.has(tile)) tile.ground.catchUp()
-    return this.#groundOf(tile)
+    return this.#builder.groundOf(tile)
   }
 
   /** Loads the finest tiles there are at a place, and gives the altitude there. */
@@ -130,12 +135,12 @@ export class TileStream {
       if (tiles.length === 0) break
       await this.#waitFor(
         tiles,
-        () => tiles.every((tile) => tile.isSettled) && (this.look.isReady || !tiles[0].data),
+        () => tiles.every(({ heights }) => heights.isSettled) && (this.look.isReady || !tiles[0].data),
       )
       // The first tile of all tells how tiles are laid out.
       if (!this.#isOpen || tiling !== store.tiling) continue
       if (tiles[0].data) {
-        const ground = this.#groundOf(tiles[0])
+        const ground = this.#builder.groundOf(tiles[0])
         if (ground.catchUp() && this.#shown.has(tiles[0])) this.#refit()
         this.wake()
         return ground.heightAt(x, z)
@@ -163,14 +168,11 @@ export class TileStream {
     await new Promise<void>((resolve) => this.#waiters.add({ tiles, isDone, resolve }))
   }
 
-  #groundOf(tile: Tile): TileGround {
-    return (tile.ground ??= new TileGround(this.store, tile.key, this.look.state))
-  }
-
-  #onArrival(data: TileData): void {
-    this.#hasArrivals = true
-    this.#dataBytes = Math.max(this.#dataBytes, bytesOf(data))
-    if (this.look.admitBiomes(data.biomes?.ids)) this.#followLook()
+  #onArrival(tile: Tile): void {
+    this.#builder.noteArrival()
+    this.#opening.noteArrival()
+    this.#dataBytes = Math.max(this.#dataBytes, tile.loadedBytes)
+    if (this.look.admitBiomes(tile.data?.biomes?.ids)) this.#followLook()
   }
 
   #followLook(): void {
@@ -181,7 +183,8 @@ export class TileStream {
     const isTooNarrow = (ground?: TileGround): boolean => ground !== undefined && ground.frame.apron < apron
     if (this.grounds.some(isTooNarrow)) this.#show([])
     for (const tile of store.all()) {
-      if (isTooNarrow(tile.ground)) tile.dropGround()
+      // Ground that is half made has the old apron too.
+      if (!tile.ground || isTooNarrow(tile.ground)) tile.dropGround()
       tile.ground?.followLook()
     }
     this.wake()
@@ -198,10 +201,8 @@ export class TileStream {
 
   #step(): void {
     const { store, look } = this
-    const deadline = performance.now() + SLICE_MS
-    const views = this.#host.views()
     const plan = planTiles(store, {
-      views,
+      views: this.#host.views(),
       cellPixels: this.#cellPixels,
       maxTiles: this.#maxTiles(),
       shown: this.#shown,
@@ -217,30 +218,28 @@ export class TileStream {
     ])
     store.request(wanted)
 
-    const isBuilt = look.isReady ? this.#build(plan.toShow, deadline) : plan.toShow.length === 0
-    if (isBuilt) this.#show(plan.toShow)
-    else if (look.isReady) this.wake()
+    const hasLoaded = [...wanted].every((tile) => tile.isSettled)
+    const wait = hasLoaded || this.#shown.size > 0 ? 0 : this.#opening.timeLeft
+    const toBuild = wait > 0 ? plan.leaves.filter(({ data }) => data) : plan.toShow
+    const isBuilt = look.isReady ? this.#builder.build(toBuild) : toBuild.length === 0
+    if (isBuilt && wait <= 0) this.#show(toBuild)
     if (!this.#isOpen) return
-    store.trim(this.#memoryLimit, wanted, new Set([...this.#shown, ...plan.toShow]))
+    store.trim(this.#memoryLimit, wanted, new Set([...this.#shown, ...toBuild]))
 
-    this.#isSettled = isBuilt && [...wanted].every((tile) => tile.isSettled)
+    clearTimeout(this.#openingTimer)
+    if (wait > 0) this.#openingTimer = setTimeout(() => this.wake(), wait)
+    else if (isBuilt) this.#bakeUnseenLater()
+    if (!isBuilt && look.isReady) this.wake()
+    this.#isSettled = isBuilt && hasLoaded
     for (const waiter of this.#waiters) if (waiter.isDone() && this.#waiters.delete(waiter)) waiter.resolve()
   }
 
-  /** Readies tiles to be shown, at least one and then until the deadline. Returns whether all are ready. */
-  #build(tiles: Tile[], deadline: number): boolean {
-    for (const tile of tiles) {
-      const isShown = this.#shown.has(tile)
-      if (isShown && !this.#hasArrivals) continue
-      const ground = this.#groundOf(tile)
-      const hasChanged = ground.catchUp()
-      if (ground.view && !hasChanged) continue
-      if (!ground.view) this.#host.prepare(ground)
-      if (isShown) this.#isFitStale = true
-      if (performance.now() > deadline) return false
-    }
-    this.#hasArrivals = false
-    return true
+  /** Tiles beside the view are baked one by one, so that a turn of the camera finds them ready. */
+  #bakeUnseenLater(): void {
+    this.#bakingTimer ??= setTimeout(() => {
+      this.#bakingTimer = undefined
+      if (this.#builder.bakeOne(this.grounds)) this.#bakeUnseenLater()
+    }, SPARE_TURN_MS)
   }
 
   #show(tiles: Tile[]): void {
@@ -248,7 +247,8 @@ export class TileStream {
     const [before, after] = [new Set(this.grounds), new Set(grounds)]
     const leaving = this.grounds.filter((ground) => !after.has(ground))
     const joining = grounds.filter((ground) => !before.has(ground))
-    if (leaving.length + joining.length === 0 && !this.#isFitStale) return
+    const haveChanged = this.#builder.takeChanges()
+    if (leaving.length + joining.length === 0 && !haveChanged) return
     this.#shown = new Set(tiles)
     this.grounds = grounds
     this.#host.swap(leaving, joining)
@@ -256,7 +256,6 @@ export class TileStream {
   }
 
   #refit(): void {
-    this.#isFitStale = false
     fitSkirts(this.grounds)
     this.#host.changed()
   }

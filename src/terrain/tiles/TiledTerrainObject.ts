@@ -37,6 +37,7 @@ export class TiledTerrainObject extends Group<TiledTerrainEventMap> implements T
     this.#stream = new TileStream(this.#options, {
       ...listener,
       views: () => this.#lookout.views,
+      renderer: () => this.#lookout.renderer,
       prepare: (ground) => ground.createView(this, backend, listener),
       swap: (leaving, joining) => this.#swap(leaving, joining),
     })

@@ -1,7 +1,7 @@
 import { MathUtils } from 'three'
 import type { Georeference } from '../geo/Georeference.ts'
 import { groundScaleAt, nearestTurn, WEB_MERCATOR, type Point } from '../geo/Projection.ts'
-import { TILE_BORDERS, WORLD_WIDTH, type WebTile } from '../geo/webTile.ts'
+import { borderOfTile, WORLD_WIDTH, type WebTile } from '../geo/webTile.ts'
 import { checkOptions } from '../heightmap/checkOptions.ts'
 import { loadHeightmap } from '../heightmap/loadHeightmap.ts'
 import { loadOverlay } from '../load/overlays.ts'
@@ -25,6 +25,7 @@ const nameOf = (kind: string, { z, x, y }: WebTile): string => `The ${kind} ${z}
 /** The tiles of a web map. Local space is Web Mercator, moved to the origin and scaled to metres there. */
 export class WebSource implements TileSource {
   tiling: Tiling
+  readonly loadImagery: TileSource['loadImagery']
   readonly #template: string
   readonly #options: TiledTerrainOptions
   readonly #maxZoom: number
@@ -37,7 +38,7 @@ export class WebSource implements TileSource {
   #width: number | undefined
 
   constructor(template: string, options: TiledTerrainOptions) {
-    const { origin = [0, 0], minZoom = 0, maxZoom = Math.max(14, minZoom), encoding } = options
+    const { origin = [0, 0], minZoom = 0, maxZoom = Math.max(14, minZoom), encoding, imagery } = options
     checkOptions({ encoding })
     this.#template = template
     this.#options = options
@@ -45,14 +46,12 @@ export class WebSource implements TileSource {
     this.#longitude = origin[0]
     this.#centre = WEB_MERCATOR.own.fromLonLat([origin[0], origin[1]])
     this.#scale = groundScaleAt(WEB_MERCATOR, this.#centre)
-    this.tiling = this.#layOut(PIXELS.usual)
+    this.tiling = this.#layOut(PIXELS.usual, true)
+    if (imagery) this.loadImagery = (key, signal) => this.#loadImage(imagery, this.#webTileOf(key), signal)
   }
 
-  async load({ level, column, row }: TileKey, signal: AbortSignal): Promise<TileData> {
-    const z = this.#maxZoom - level
-    const tile = { z, x: MathUtils.euclideanModulo(column, 2 ** z), y: row }
-    const [data, image] = await Promise.all([this.#loadHeights(tile, signal), this.#loadImage(tile, signal)])
-    return { ...data, image }
+  load(key: TileKey, signal: AbortSignal): Promise<TileData> {
+    return this.#loadHeights(this.#webTileOf(key), signal)
   }
 
   toLonLat(x: number, z: number): Point | null {
@@ -70,6 +69,11 @@ export class WebSource implements TileSource {
     return { crs: 'EPSG:3857', bounds: [...this.#toMercator(minX, maxZ), ...this.#toMercator(maxX, minZ)] }
   }
 
+  #webTileOf({ level, column, row }: TileKey): WebTile {
+    const z = this.#maxZoom - level
+    return { z, x: MathUtils.euclideanModulo(column, 2 ** z), y: row }
+  }
+
   #toMercator(x: number, z: number): Point {
     return [this.#centre[0] + x / this.#scale[0], this.#centre[1] - z / this.#scale[1]]
   }
@@ -78,14 +82,14 @@ export class WebSource implements TileSource {
     return [(east - this.#centre[0]) * this.#scale[0], (this.#centre[1] - north) * this.#scale[1]]
   }
 
-  #layOut(cells: number): Tiling {
+  #layOut(cells: number, hasPixels: boolean): Tiling {
     const rows = 2 ** this.#maxZoom
     const side = WORLD_WIDTH / rows
-    const toFirstPixel = WORLD_WIDTH / 2 - side / cells / 2
+    const toFirstPixel = WORLD_WIDTH / 2 - (hasPixels ? side / cells / 2 : 0)
     const [x, z] = this.#toLocal([-toFirstPixel, toFirstPixel])
     const [sizeX, sizeZ] = this.#scale.map((scale) => scale * side)
     const coarsestLevel = this.#maxZoom - (this.#options.minZoom ?? 0)
-    return { x, z, sizeX, sizeZ, cells, coarsestLevel, rows, hasPixels: true }
+    return { x, z, sizeX, sizeZ, cells, coarsestLevel, rows, hasPixels }
   }
 
   #download(template: string, tile: WebTile, subject: string, signal: AbortSignal): Promise<Blob> {
@@ -105,23 +109,21 @@ export class WebSource implements TileSource {
       const message = `${subject} is grey, so it holds no metres. Give heightScale: the altitude of white.`
       throw new TerrainError('invalid-option', message)
     }
-    const border = TILE_BORDERS[width] ?? 0
+    const border = borderOfTile(width)
     const pixels = width - 2 * border
     const isUsable = MathUtils.isPowerOfTwo(pixels) && pixels >= PIXELS.min && pixels <= PIXELS.max
     if (!isUsable || width !== height || width !== (this.#width ?? width)) {
-      const wanted = this.#width ? `the others are ${this.#width}` : 'tiles are a power of two, such as 256,'
+      const wanted = this.#width ? `the others are ${this.#width}` : 'tiles are 2ⁿ or 2ⁿ + 1, such as 256,'
       throw new TerrainError('invalid-file', `${subject} is ${width}×${height}, and ${wanted} a side.`)
     }
-    if (this.#width === undefined) this.tiling = this.#layOut(pixels)
+    if (this.#width === undefined) this.tiling = this.#layOut(pixels, Number.isInteger(border))
     this.#width = width
-    return toTileData(data, width, border, heightScale)
+    return toTileData(data, width, Math.floor(border), heightScale)
   }
 
-  async #loadImage(tile: WebTile, signal: AbortSignal): Promise<ImageBitmap | undefined> {
-    const { imagery } = this.#options
-    if (imagery === undefined) return undefined
+  async #loadImage(template: string, tile: WebTile, signal: AbortSignal): Promise<ImageBitmap> {
     const subject = nameOf('imagery tile', tile)
-    const file = await this.#download(imagery, tile, subject, signal)
+    const file = await this.#download(template, tile, subject, signal)
     const image = await createImageBitmap(file, { premultiplyAlpha: 'none' }).catch((cause: unknown) => {
       throw new TerrainError('invalid-file', `${subject} is no picture that this browser reads.`, { cause })
     })

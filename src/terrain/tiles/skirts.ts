@@ -22,6 +22,22 @@ function gapsAlong(first: TileGround, second: TileGround, from: number[], to: nu
   return gaps
 }
 
+/** By the neighbour: the gaps along a border, and the sum of both grounds' revisions when they were measured. */
+type Borders = WeakMap<TileGround, { revisions: number; gaps: number[] }>
+
+const measured = /* @__PURE__ */ new WeakMap<TileGround, Borders>()
+
+/** Measures only if either tile has changed, since most borders outlast a swap of tiles. */
+function gapsBetween(first: TileGround, second: TileGround, from: number[], to: number[]): number[] {
+  const revisions = first.state.ground.revision + second.state.ground.revision
+  const byNeighbour: Borders = measured.get(first) ?? new WeakMap()
+  const known = byNeighbour.get(second)
+  if (known?.revisions === revisions) return known.gaps
+  const gaps = gapsAlong(first, second, from, to)
+  measured.set(first, byNeighbour.set(second, { revisions, gaps }))
+  return gaps
+}
+
 function deepen(skirts: Vector4, side: number, depth: number): void {
   skirts.setComponent(side, Math.max(skirts.getComponent(side), depth))
 }
@@ -33,7 +49,7 @@ function join(first: TileGround, second: TileGround): void {
   const to = [Math.min(a.maxX, b.maxX), Math.min(a.maxZ, b.maxZ)]
   const isEast = a.maxX === b.minX && from[1] < to[1]
   if (!isEast && !(a.maxZ === b.minZ && from[0] < to[0])) return
-  const gaps = gapsAlong(first, second, from, to)
+  const gaps = gapsBetween(first, second, from, to)
   const sides = isEast ? [1, 0] : [3, 2]
   for (const [i, { frame }] of [first, second].entries()) {
     const depth = gaps[i] + errorOf(first) + errorOf(second) + LEAST_DEPTH * frame.drawn.field.cellX

@@ -1,22 +1,14 @@
+import { createHighlight } from 'pickable-scene/core'
 import * as THREE from 'three'
-import { expect, test, vi } from 'vitest'
-import { sharedRig } from '../../support/rig.ts'
-import { addTerrain, createTopView, differingBytes, image } from '../render/terrainRig.ts'
-import { lonLatOf, terrariumTile, tileOf } from './webTiles.ts'
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { addTerrain, createTopView, differingBytes } from '../render/terrainRig.ts'
+import { aim, channelsOf, createLitRig, lookDown, settle } from './views.ts'
 import { createWorld, gridOf, hills, PLAIN } from './worlds.ts'
 
 const SMALL = { tileSize: 32, samples: 33 }
 
-async function settle(rig, terrain) {
-  rig.add(terrain)
-  await terrain.settled()
-  return rig.frame()
-}
-
-function aim({ camera }, from, to) {
-  camera.position.fromArray(from)
-  camera.lookAt(...to)
-}
+const level = (square) => gridOf(() => 0, square)
+const ROCK = { biomes: { 0: { altitude: [{ texture: 'rock' }] } } }
 
 test('at one level the picture and its shadows are those of one terrain', async () => {
   const rig = createTopView(24, 96)
@@ -57,7 +49,7 @@ test('at one level the picture and its shadows are those of one terrain', async 
 })
 
 test('no pixel shows through between levels, and picks see one unit', async () => {
-  const rig = sharedRig()
+  const rig = createLitRig()
   const rough = (x, z) => hills(x, z) / 3 + 2 * Math.sin(x * 1.9) * Math.sin(z * 2.3)
   const { terrain, tiles } = createWorld({
     ...SMALL,
@@ -80,12 +72,11 @@ test('no pixel shows through between levels, and picks see one unit', async () =
 })
 
 test('ground 1,000 km from the origin looks as it does at the origin', async () => {
-  const rig = sharedRig()
-  rig.scene.add(new THREE.AmbientLight('white', 3))
+  const rig = createLitRig()
   const frames = []
   for (const away of [0, 2 ** 20]) {
     const tiles = (square) => gridOf((x, z) => hills(x - away, z) / 9, square)
-    const { terrain } = createWorld({ ...SMALL, tiles, biomes: { 0: { altitude: [{ texture: 'rock' }] } } })
+    const { terrain } = createWorld({ ...SMALL, ...ROCK, tiles })
     aim(rig, [away + 0.013, 4, 0.021], [away + 2, 0, 2])
     frames.push(await settle(rig, terrain))
     terrain.dispose()
@@ -94,11 +85,68 @@ test('ground 1,000 km from the origin looks as it does at the origin', async () 
   expect(differingBytes(frames[0], frames[1], 1)).toBe(0)
 })
 
+test('where the pattern of textures turns back, it goes on as its own mirror image', async () => {
+  const rig = createLitRig()
+  const { terrain } = createWorld({ ...SMALL, ...ROCK, tiles: level })
+  const frameAt = (x) => {
+    lookDown(rig, 0.25, x, 16)
+    return settle(rig, terrain)
+  }
+  const mirrored = (bytes) =>
+    bytes.map((_, i) => {
+      const column = (i >> 2) % rig.width
+      return bytes[i + 4 * (rig.width - 1 - 2 * column)]
+    })
+  const home = await frameAt(0)
+  expect(differingBytes(home, mirrored(home), 3)).toBeGreaterThan(5000)
+  const turn = await frameAt(2 ** 14)
+  expect(differingBytes(turn, mirrored(turn), 3)).toBe(0)
+  // The tiles on either side count from another start there.
+  expect(differingBytes(await frameAt(2 ** 15), mirrored(home), 3)).toBe(0)
+})
+
+test('a frame bakes no tile, neither when tiles arrive nor when the camera turns', async () => {
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] })
+  const rig = createLitRig()
+  const { terrain } = createWorld({ ...SMALL, ...PLAIN, tiles: level })
+  aim(rig, [5, 20, 5], [40, 0, 5])
+  rig.add(terrain)
+  await terrain.settled()
+  // Passes alone draw with no index.
+  const passes = vi.spyOn(rig.renderer.getContext(), 'drawArrays')
+  rig.render()
+  expect(passes).not.toHaveBeenCalled()
+
+  await terrain.settled()
+  vi.runAllTimers()
+  expect(passes).toHaveBeenCalled()
+  passes.mockClear()
+  aim(rig, [5, 20, 5], [25, 0, 50])
+  rig.render()
+  expect(passes).not.toHaveBeenCalled()
+})
+
+test('a highlight marks all the tiles as one unit, also those that come later', async () => {
+  const rig = createLitRig()
+  const { terrain } = createWorld({ ...SMALL, ...PLAIN, tiles: level })
+  lookDown(rig, 0.5)
+  await settle(rig, terrain)
+  const highlight = createHighlight({ renderer: rig.renderer, scene: rig.scene, color: 'red', opacity: 1 })
+  onTestFinished(() => highlight.dispose())
+  const unmarked = (bytes) => bytes.filter((red, i) => i % 4 === 0 && red < 250).length
+  expect(unmarked(rig.frame())).toBe(rig.width * rig.height)
+  highlight.set({ of: rig.picker.pickSync(rig.centre).hits })
+  expect(unmarked(rig.frame())).toBe(0)
+  lookDown(rig, 0.5, 640)
+  expect(unmarked(await settle(rig, terrain))).toBe(0)
+  highlight.set({ of: terrain })
+  expect(unmarked(rig.frame())).toBe(0)
+})
+
 test('tiles that leave free their textures and geometries', async () => {
-  const rig = sharedRig()
+  const rig = createLitRig()
   const before = { ...rig.renderer.info.memory }
-  const tiles = (square) => gridOf(() => 0, square)
-  const { terrain } = createWorld({ ...SMALL, ...PLAIN, tiles, memoryLimit: 2e6 })
+  const { terrain } = createWorld({ ...SMALL, ...PLAIN, tiles: level, memoryLimit: 2e6 })
   const counts = []
   for (let x = 0; x < 12_000; x += 1000) {
     aim(rig, [x, 20, 0], [x, 0, 1])
@@ -113,61 +161,9 @@ test('tiles that leave free their textures and geometries', async () => {
   expect(rig.renderer.info.memory.textures).toBeLessThanOrEqual(before.textures + 1)
 })
 
-test("imagery lies on its tiles, or is its parent's, and a trail over it is named in hits", async () => {
-  vi.mocked(console.error).mockImplementation(() => {})
-  const rig = createTopView(256, 64)
-  const [west, east] = [lonLatOf(18, 80_000.2, 95_001), lonLatOf(18, 80_001.8, 95_001)]
-  const trail = {
-    type: 'Feature',
-    properties: { name: 'Ridge' },
-    geometry: { type: 'LineString', coordinates: [west, east] },
-  }
-  async function fetch(url) {
-    const [zoom, x, y] = tileOf(url)
-    if (url.startsWith('/dem')) return new Response(terrariumTile(() => 20, [zoom, x, y]))
-    if (url === '/map/18/80001/95001.png') return new Response(null, { status: 404 })
-    const canvas = new OffscreenCanvas(8, 8)
-    const colourAt = (_, row) => (zoom < 18 ? [0, 0, 255] : [255 * (x & 1), row < 4 ? 255 : 0, 0])
-    canvas.getContext('2d').putImageData(image(8, 8, colourAt), 0, 0)
-    return new Response(await canvas.convertToBlob())
-  }
-  const { terrain, errors } = createWorld({
-    ...PLAIN,
-    tiles: '/dem/{z}/{x}/{y}.png',
-    imagery: '/map/{z}/{x}/{y}.png',
-    fetch,
-    encoding: 'terrarium',
-    origin: lonLatOf(18, 80_001, 95_001),
-    minZoom: 17,
-    maxZoom: 18,
-    cellPixels: 1,
-    overlays: [{ geojson: trail, color: 'white', width: 4 }],
-  })
-  await settle(rig, terrain)
-  const at = rig.look()
-  const channels = (x, z) =>
-    at(x, z)
-      .slice(0, 3)
-      .map((value) => Number(value > 128))
-      .join('')
-  expect([channels(-50, -80), channels(50, -80), channels(50, -30), channels(50, 50)]).toEqual([
-    '010',
-    '110',
-    '100',
-    '001',
-  ])
-  expect([-60, -2, 2, 60].map((x) => channels(x, 2))).toEqual(['111', '111', '111', '111'])
-  const featuresAt = (y) => rig.picker.pickSync({ x: 40, y, radius: 0 }).hits[0].terrain.overlayFeatures
-  expect([featuresAt(32), featuresAt(40)]).toMatchObject([
-    [{ properties: { name: 'Ridge' }, overlay: 0 }],
-    [],
-  ])
-  expect(errors).toHaveLength(1)
-  vi.mocked(console.error).mockClear()
-})
-
 test("a shader reads the whole terrain's position on every tile, and its uniforms are live", async () => {
-  const rig = createTopView(64, 32)
+  const rig = createLitRig()
+  lookDown(rig, 0.7)
   const uniforms = { edge: { value: 20 } }
   const shader = {
     uniforms,
@@ -177,12 +173,12 @@ test("a shader reads the whole terrain's position on every tile, and its uniform
     ...SMALL,
     ...PLAIN,
     shader,
-    tiles: (square) => gridOf(() => 0, square),
-    cellPixels: 0.5,
+    tiles: level,
+    cellPixels: 2,
   })
   await settle(rig, terrain)
-  const redAt = (at) => [-25, -5, 15, 25].map((x) => at(x, 9)[0] > 200)
-  expect(redAt(rig.look())).toEqual([false, false, false, true])
+  const redAt = (at) => [-25, -5, 15, 25].map((x) => at(x, 9) === '100')
+  expect(redAt(channelsOf(rig))).toEqual([false, false, false, true])
   uniforms.edge.value = -10
-  expect(redAt(rig.look())).toEqual([false, true, true, true])
+  expect(redAt(channelsOf(rig))).toEqual([false, true, true, true])
 })

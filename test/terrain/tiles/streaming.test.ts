@@ -7,9 +7,9 @@ const SMALL = { tileSize: 32, samples: 33 }
 const HILLS = { ...SMALL, tiles: (square) => gridOf(hills, square) }
 const OVERLOOK = () => cameraAt([10, 45, 10], [200, 0, 150], 2000)
 
-async function settledWorld(options, camera = OVERLOOK()) {
+async function settledWorld(options, camera = OVERLOOK(), height = 100) {
   const world = createWorld(options)
-  showTo(world.terrain, camera)
+  showTo(world.terrain, camera, height)
   await world.terrain.settled()
   return world
 }
@@ -34,7 +34,11 @@ test('samples equal those of one terrain of the same data, also on borders', asy
     biomeBlend: 14,
   }
   const tiles = (square) => ({ heights: gridOf(hills, square), biomes: gridOf(biomeAt, square) })
-  const { terrain } = await settledWorld({ ...SMALL, ...look, tiles }, cameraAt([64, 120, 64], [64, 0, 63]))
+  const { terrain } = await settledWorld(
+    { ...SMALL, ...look, tiles },
+    cameraAt([64, 120, 64], [64, 0, 63]),
+    400,
+  )
   const square = { x: 0, z: 0, size: 128, samples: 129 }
   const grid = (at) => ({ width: 129, height: 129, data: gridOf(at, square) })
   const whole = await createTerrain({ heightmap: grid(hills), biomeMap: grid(biomeAt), ...look })
@@ -85,13 +89,35 @@ test('a parent shows until its children arrive, the nearest come first, and unwa
   const tiles = (square) =>
     square.size > 32 ? gridOf(hills, square) : new Promise(() => waiting.push(square))
   const { terrain, tilesAt, errors } = createWorld({ ...SMALL, ...PLAIN, tiles })
-  showTo(terrain, OVERLOOK())
+  showTo(terrain, OVERLOOK(), 200)
   await vi.waitFor(() => expect(tilesAt(20, 20).map(({ level }) => level)).toEqual([1]), 30_000)
   await vi.waitFor(() => expect(waiting[0]).toMatchObject({ x: 0, z: 0 }), 30_000)
   showTo(terrain, cameraAt([9000, 3000, 0], [9000, 0, 1]))
   await terrain.settled()
   expect(waiting.filter(({ signal }) => !signal.aborted)).toEqual([])
   expect(errors).toEqual([])
+})
+
+test('once the coarsest tiles have come, the levels below them load side by side', async () => {
+  const sizes = []
+  const tiles = (square) => {
+    sizes.push(square.size)
+    return square.size === sizes[0] ? gridOf(() => 0, square) : new Promise(() => {})
+  }
+  const { terrain } = createWorld({ ...SMALL, ...PLAIN, tiles })
+  showTo(terrain, cameraAt([10, 20, 10], [60, 0, 40], 500))
+  await vi.waitFor(() => expect(new Set(sizes).size).toBeGreaterThan(2), 30_000)
+})
+
+test('tiles that all come at once show no coarse ground first', async () => {
+  vi.useFakeTimers({ toFake: ['performance'] })
+  const { terrain, tiles } = createWorld({ ...HILLS, ...PLAIN })
+  const unloaded = vi.fn()
+  terrain.addEventListener('tileunload', unloaded)
+  showTo(terrain, OVERLOOK())
+  await terrain.settled()
+  expect(tiles.size).toBeGreaterThan(4)
+  expect(unloaded).not.toHaveBeenCalled()
 })
 
 test('a flight over 1,000 tiles stays under the memory limit, and dispose frees them all', async () => {
@@ -102,7 +128,7 @@ test('a flight over 1,000 tiles stays under the memory limit, and dispose frees 
   let most = 0
   terrain.addEventListener('change', () => queueMicrotask(() => (most = Math.max(most, terrain.memoryUsed))))
   for (let x = 0; made < 1000; x += 90) {
-    showTo(terrain, cameraAt([x, 20, 10], [x + 60, 0, 10], 300))
+    showTo(terrain, cameraAt([x, 20, 10], [x + 60, 0, 10], 300), 400)
     await terrain.settled()
     expect(tilesAt(x + 30, 10)).toHaveLength(1)
   }

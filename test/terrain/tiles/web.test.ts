@@ -1,3 +1,4 @@
+import { loadHeightmap } from 'pickable-scene/core'
 import { expect, test, vi } from 'vitest'
 import { downloadTile } from '../../../src/terrain/tiles/downloadTile.ts'
 import { serve } from '../heightmap/serve.ts'
@@ -27,7 +28,7 @@ async function createMap(answerHome = () => false, options = {}) {
     ...options,
   })
   const view = () => {
-    showTo(world.terrain, cameraAt([0, 15_000, 1], [0, 0, 0], 1e6))
+    showTo(world.terrain, cameraAt([0, 3000, 1], [0, 0, 0], 20_000))
     return world.terrain.settled()
   }
   return { ...world, tries, view }
@@ -55,6 +56,18 @@ test('each pixel of the finest zoom lies at its own longitude and latitude', asy
   }
   // A degree of latitude is 111,118 m here.
   expect(terrain.fromLonLat(ORIGIN[0], ORIGIN[1] + 0.01)[1]).toBeCloseTo(-1111.2, 0)
+})
+
+test('a tile of 2ⁿ + 1 pixels has the outer ones on its edges', async () => {
+  const fetch = async (url) => new Response(terrariumTile(altitudeAt, tileOf(url), 33))
+  const { terrain } = await createMap(undefined, { fetch })
+  for (const pixel of [0, 7, 32]) {
+    const place = lonLatOf(12, 1236 + pixel / 32, 1484 + pixel / 32)
+    expect(await terrain.loadHeight(...terrain.fromLonLat(...place))).toBeCloseTo(altitudeAt(...place), 2)
+  }
+  const file = terrariumTile(altitudeAt, [1, 1, 0], 33)
+  const { geo } = await loadHeightmap(file, { encoding: 'terrarium', tile: { z: 1, x: 1, y: 0 } })
+  expect(geo.bounds).toEqual([0, 0, 20_037_508.34, 20_037_508.34].map((edge) => expect.closeTo(edge, 1)))
 })
 
 test('coarser zooms lie in the same place', async () => {

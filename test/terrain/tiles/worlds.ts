@@ -41,7 +41,7 @@ export function cameraAt(from, to, far = 4000) {
 const cameras = new WeakMap()
 
 /** Where there is no GPU: tells a terrain what a frame of this view would, through the hook that three calls. */
-export function showTo(terrain, view, height = 400) {
+export function showTo(terrain, view, height = 100) {
   const camera = (cameras.get(terrain) ?? view).copy(view)
   cameras.set(terrain, camera)
   camera.updateMatrixWorld()

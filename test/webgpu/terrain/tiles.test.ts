@@ -8,10 +8,11 @@ import { differingShare, HEIGHT, ON_WEBGL, shareRenderers, WIDTH } from './rig.t
 
 const createRig = shareRenderers()
 
-async function createWorld(backend) {
+/** The same hills, under a camera that is `away` units to the east. */
+async function createWorld(backend, away = 0) {
   const rig = await createRig(backend)
   const terrain = (backend === ON_WEBGL ? createOnWebGL : createTiledTerrain)({
-    tiles: (square) => gridOf((x, z) => hills(x, z) / 3, square),
+    tiles: (square) => gridOf((x, z) => hills(x - away, z) / 3, square),
     tileSize: 32,
     samples: 33,
     biomes: { 0: { altitude: [{ upTo: 0, texture: 'grass' }, { texture: 'rock' }] } },
@@ -22,8 +23,8 @@ async function createWorld(backend) {
   rig.scene.add(terrain, sun)
   rig.camera.far = 150
   rig.camera.updateProjectionMatrix()
-  rig.camera.position.set(3, 30, 20)
-  rig.camera.lookAt(0, 0, -10)
+  rig.camera.position.set(away + 3.03, 30, 20)
+  rig.camera.lookAt(away, 0, -10)
   rig.render()
   await terrain.settled()
   return { ...rig, terrain, picture: await rig.frame() }
@@ -51,4 +52,12 @@ test.each(BACKENDS)(
     expect(Math.abs(y - terrain.heightAt(x, z))).toBeLessThan(0.5)
   },
   120_000,
+)
+
+test.each(BACKENDS)(
+  'on $name ground 1,000 km from the origin looks as it does at the origin',
+  async (backend) => {
+    const [near, far] = [await createWorld(backend), await createWorld(backend, 2 ** 20)]
+    expect(differingShare(far.picture, near.picture)).toBe(0)
+  },
 )

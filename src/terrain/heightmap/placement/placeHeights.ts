@@ -2,7 +2,7 @@ import { codeIn, crsCodeOf, definesCrs, isProjected, withoutVerticalKeys } from 
 import type { Extent, GeoKeys, Georeference } from '../../geo/Georeference.ts'
 import { GEOGRAPHIC, groundScaleAt, WEB_MERCATOR, type Point, type Projection } from '../../geo/Projection.ts'
 import { loadProjectionOf } from '../../geo/projections.ts'
-import { extentOfTile, TILE_BORDERS, type WebTile } from '../../geo/webTile.ts'
+import { borderOfTile, extentOfTile, type WebTile } from '../../geo/webTile.ts'
 import type { Heights } from '../decode/toHeights.ts'
 import type { HeightmapFormat } from '../Heightmap.ts'
 import { guessUnit } from './guessUnit.ts'
@@ -80,7 +80,7 @@ function place({ width, height }: Heights, extent: Extent, system: System): Plac
 }
 
 function placeTile(heights: Heights, tile: WebTile): Place {
-  const border = TILE_BORDERS[heights.storedWidth] ?? 0
+  const border = borderOfTile(heights.storedWidth)
   const extent = extentOfTile(tile, border / (heights.storedWidth - 2 * border))
   return place(heights, extent, { crs: 'EPSG:3857', projection: WEB_MERCATOR, linearUnit: 1 })
 }
