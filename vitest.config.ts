@@ -14,6 +14,8 @@ import { pointerCommands } from './test/support/pointerCommands.ts'
 const BROWSER_TESTS = 'test/**/*.browser.test.{ts,tsx}'
 /** Each of these folders is a project with a command of its own, and no part of `npm test`. */
 const SEPARATE = ['test/{compat,data,package,playground,sweep,webgpu}/**']
+/** The checks on real files that start a server. */
+const DATA_IN_NODE = 'test/data/*.node.test.ts'
 const testsIn = (folder: string): string[] => [`test/${folder}/**/*.test.{ts,tsx}`]
 const base = './vite.config.ts'
 
@@ -88,7 +90,17 @@ export default defineConfig({
       {
         extends: base,
         publicDir: '../shared/data',
-        test: { ...inBrowser('data'), setupFiles, include: testsIn('data') },
+        test: { ...inBrowser('data'), setupFiles, include: testsIn('data'), exclude: [DATA_IN_NODE] },
+      },
+      {
+        extends: base,
+        test: {
+          name: 'data-node',
+          maxWorkers,
+          setupFiles: [FAIL_ON_LOGS],
+          testTimeout: 60_000,
+          include: [DATA_IN_NODE],
+        },
       },
       { extends: base, test: { ...inBrowser('compat'), setupFiles, include: testsIn('compat') } },
       {
