@@ -17,12 +17,15 @@ const SEPARATE = ['test/{compat,data,package,playground,sweep,webgpu}/**']
 /** The checks on real files that start a server. */
 const DATA_IN_NODE = 'test/data/*.node.test.ts'
 const testsIn = (folder: string): string[] => [`test/${folder}/**/*.test.{ts,tsx}`]
+/** These run on WebGL with the other browser tests, and again on each back end of WebGPURenderer. */
+const DRAWN_TERRAIN = ['terrain/render', 'react/terrain'].flatMap(testsIn)
 const base = './vite.config.ts'
 
 /** While one page waits for the software renderer, a second keeps the other core busy. */
 const maxWorkers = 2
 
-function inBrowser(name: string, flags = CHEAP_PAGE_FLAGS): InlineConfig {
+function inBrowser(name: string, renderer = 'WebGL'): InlineConfig {
+  const flags = renderer === 'WebGPU' ? WEBGPU_FLAGS : CHEAP_PAGE_FLAGS
   return {
     name,
     testTimeout: 120_000,
@@ -31,7 +34,7 @@ function inBrowser(name: string, flags = CHEAP_PAGE_FLAGS): InlineConfig {
     // Files share a page: loading three, React and the library again takes longer than most files do.
     isolate: false,
     sequence: { setupFiles: 'list' },
-    provide: { driver },
+    provide: { driver, renderer },
     browser: {
       enabled: true,
       headless: true,
@@ -105,7 +108,15 @@ export default defineConfig({
       { extends: base, test: { ...inBrowser('compat'), setupFiles, include: testsIn('compat') } },
       {
         extends: base,
-        test: { ...inBrowser('webgpu', WEBGPU_FLAGS), setupFiles, include: testsIn('webgpu') },
+        test: {
+          ...inBrowser('webgpu', 'WebGPU'),
+          setupFiles,
+          include: [...testsIn('webgpu'), ...DRAWN_TERRAIN],
+        },
+      },
+      {
+        extends: base,
+        test: { ...inBrowser('forceWebGL', 'forceWebGL'), setupFiles, include: DRAWN_TERRAIN },
       },
       {
         extends: base,
@@ -126,5 +137,7 @@ export default defineConfig({
 declare module 'vitest' {
   interface ProvidedContext {
     driver: string
+    /** What the tests of drawn terrain draw with: 'WebGL', 'WebGPU' or 'forceWebGL'. */
+    renderer: string
   }
 }

@@ -20,7 +20,7 @@ test.each([
   const noise = { altitude: 4, slope: 5 }
   for (const changes of [{}, randomRules(1, min.y, max.y), { ...randomRules(2, min.y, max.y), noise }]) {
     await terrain.update(changes)
-    const { textures, ...counts } = compareSplatMap(rig, terrain, heightmap)
+    const { textures, ...counts } = await compareSplatMap(rig, terrain, heightmap)
     expect(counts).toEqual({ compared: heightmap.data.filter(Number.isFinite).length, differing: 0 })
     expect(textures).toBeGreaterThan(2)
   }

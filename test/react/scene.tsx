@@ -79,14 +79,14 @@ export function Frame({ children, style = {} }) {
 }
 
 /** Mounts a `<PickableScene>` and waits for its first frames. */
-export async function mountScene(children, props = {}) {
+export async function mountScene(children, props = {}, Scene = PickableScene) {
   const inside = probeOf(() => ({ three: useThree((state) => state.get), picker: usePicker() }))
   const tree = (content, moreProps = {}) => (
     <Frame>
-      <PickableScene {...CAMERA} {...props} {...moreProps}>
+      <Scene {...CAMERA} {...props} {...moreProps}>
         {content}
         <inside.Probe />
-      </PickableScene>
+      </Scene>
     </Frame>
   )
   const view = render(tree(children))

@@ -12,7 +12,7 @@ export function readFrame({ renderer, scene, camera }) {
   return bytes
 }
 
-function cameraFor(width, height) {
+export function cameraFor(width, height) {
   return new THREE.PerspectiveCamera(40, width / height, 0.5, 500).translateZ(10)
 }
 

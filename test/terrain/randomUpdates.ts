@@ -1,4 +1,4 @@
-import { createTerrain } from 'pickable-scene/core'
+import * as core from 'pickable-scene/core'
 import { seeded } from '../support/random.ts'
 import { randomHills } from './grounds.ts'
 
@@ -8,7 +8,11 @@ const KINDS = ['quick', 'slow', 'stalled', 'missing', 'slow-missing']
  * Makes random updates without waiting for them, then random edits to the database. `url` turns `KIND/N.asc` or
  * `KIND/N.png` into a URL. Gives the terrain, and a fresh one of the options of the updates that resolved.
  */
-export async function runRandomUpdates(seed, url, onStep = () => {}) {
+export async function runRandomUpdates(
+  seed,
+  url,
+  { createTerrain = core.createTerrain, onStep = () => {} } = {},
+) {
   const random = seeded(seed)
   const number = () => 1 + Math.floor(random() * 8)
   const oneOf = (list) => list[Math.floor(random() * list.length)]

@@ -1,13 +1,17 @@
 import { _roots } from '@react-three/fiber'
 import { render } from '@testing-library/react'
 import { encode } from 'fast-png'
-import { SplatTerrain, TextureDatabase } from 'pickable-scene'
 import { Component, StrictMode, Suspense, createRef, useEffect } from 'react'
 import { Box2, Matrix4, Vector2 } from 'three'
 import { expect, test, vi } from 'vitest'
+import { loseContext } from '../../support/contextLoss.ts'
 import { grid, oneColor } from '../../terrain/grounds.ts'
+import { isOnWebGLRenderer, stage } from '../../terrain/render/stage.ts'
 import { mouse } from '../mouse.ts'
-import { eventually, frames, mountScene } from '../scene.tsx'
+import { eventually, frames } from '../scene.tsx'
+import { mountOnStage } from './mount.ts'
+
+const { SplatTerrain, TextureDatabase } = stage.library
 
 const ascii = (altitude) =>
   `ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 4000\n${`${altitude} `.repeat(4)}`
@@ -54,13 +58,15 @@ test('under StrictMode and frameloop="demand", inline props redo nothing and a n
       <Ground ref={ref} onClick={onClick} {...props} />
     </StrictMode>
   )
-  const { three, rerender } = await mountScene(null, { frameloop: 'demand' })
+  const { three, rerender } = await mountOnStage(null, { frameloop: 'demand' })
+  const triangles = []
+  three().scene.onAfterRender = ({ info }) => triangles.push(info.render.triangles)
   await rerender(content())
   const terrain = ref.current
   const update = vi.spyOn(terrain, 'update')
   await rerender(content())
   expect(update).not.toHaveBeenCalled()
-  expect(three().gl.info.render.triangles).toBeGreaterThan(0)
+  expect(Math.max(...triangles)).toBeGreaterThan(1)
 
   await rerender(content({ upTo: 1 }))
   expect(update.mock.calls.map(([changes]) => Object.keys(changes))).toEqual([['biomes']])
@@ -92,7 +98,7 @@ test('only a new file suspends, a slow one gives way, and the ref stays the same
       <Parent heightmap={{ source, onProgress: () => {} }} upTo={upTo} />
     </Suspense>
   )
-  const { rerender } = await mountScene(content('/a.asc'))
+  const { rerender } = await mountOnStage(content('/a.asc'))
   requests[0].answer(ascii(3))
   await eventually(() => seen).toEqual([3])
   const terrain = ref.current
@@ -113,7 +119,7 @@ test('only a new file suspends, a slow one gives way, and the ref stays the same
 })
 
 test('mounts leave no geometry, texture, program or listener behind', async () => {
-  const { three, rerender } = await mountScene(
+  const { three, rerender } = await mountOnStage(
     <mesh key="warm">
       <boxGeometry />
       <meshStandardMaterial />
@@ -124,7 +130,7 @@ test('mounts leave no geometry, texture, program or listener behind', async () =
   // While one terrain stays, the others share its programs and need no compile.
   const stays = <Ground key="stays" />
   await rerender(stays)
-  const counts = () => ({ ...gl.info.memory, programs: gl.info.programs.length })
+  const counts = () => stage.held(gl)
   await rerender(null)
   const before = counts()
   expect(before).toMatchObject({ geometries: 0, programs: 0 })
@@ -156,30 +162,32 @@ test('a prop that is taken away goes back to its default', async () => {
   const ref = createRef()
   const heightmap = grid(2, 2, () => 0)
   const props = { scale: 2, rotation: [1, 0, 0], position: [1, 2, 3], visible: false, castShadow: false }
-  const { rerender } = await mountScene(<SplatTerrain ref={ref} heightmap={heightmap} {...props} />)
+  const { rerender } = await mountOnStage(<SplatTerrain ref={ref} heightmap={heightmap} {...props} />)
   expect([ref.current.scale.x, ref.current.rotation.x, ref.current.visible]).toEqual([2, 1, false])
   await rerender(<SplatTerrain ref={ref} heightmap={heightmap} />)
   expect(ref.current).toMatchObject({ matrix: new Matrix4(), visible: true, castShadow: true })
 })
 
-test('with frameloop="demand", it is drawn and picked again after a lost context is restored', async () => {
-  const { three, picker } = await mountScene([<Ground key="ground" />, <ambientLight key="light" />], {
-    frameloop: 'demand',
-    gl: { preserveDrawingBuffer: true },
-  })
-  const { gl } = three()
-  const picture = () => gl.domElement.toDataURL()
-  const before = picture()
-  const lost = new Promise((resolve) => gl.domElement.addEventListener('webglcontextlost', resolve))
-  gl.forceContextLoss()
-  await lost
-  await frames()
-  expect(picture()).not.toBe(before)
-  gl.forceContextRestore()
-  await eventually(picture).toBe(before)
-  const { hits } = await picker.pick({ x: 100, y: 100 })
-  expect(hits.map((hit) => hit.terrain.texture)).toEqual(['low'])
-})
+// WebGPURenderer never takes up a restored context.
+test.runIf(isOnWebGLRenderer)(
+  'with frameloop="demand", it is drawn and picked again after a lost context is restored',
+  async () => {
+    const { three, picker } = await mountOnStage([<Ground key="ground" />, <ambientLight key="light" />], {
+      frameloop: 'demand',
+      gl: { preserveDrawingBuffer: true },
+    })
+    const { gl } = three()
+    const picture = () => gl.domElement.toDataURL()
+    const before = picture()
+    const restore = await loseContext(gl.getContext())
+    await frames()
+    expect(picture()).not.toBe(before)
+    await restore()
+    await eventually(picture).toBe(before)
+    const { hits } = await picker.pick({ x: 100, y: 100 })
+    expect(hits.map((hit) => hit.terrain.texture)).toEqual(['low'])
+  },
+)
 
 /** A cone off the middle of a grid that is otherwise holes. */
 const cone = grid(129, 129, (x, z) => {
@@ -195,7 +203,7 @@ test.each([false, true])(
         <SplatTerrain
           heightmap={cone}
           size={[4000, 4000]}
-          canvas={{ orthographic, dpr: 1, frameloop: 'demand', gl: { preserveDrawingBuffer: true } }}
+          canvas={{ orthographic, dpr: 1, frameloop: 'demand', gl: stage.gl }}
         />
       </div>,
     )
@@ -203,9 +211,8 @@ test.each([false, true])(
     await eventually(() => _roots.get(canvas)?.store.getState().controls).toBeTruthy()
     await frames(3)
     expect(canvas.clientHeight).toBe(90)
-    const context = new OffscreenCanvas(160, 90).getContext('2d')
-    context.drawImage(canvas, 0, 0)
-    const { data } = context.getImageData(0, 0, 160, 90)
+    const { gl: renderer, scene, camera } = _roots.get(canvas).store.getState()
+    const data = stage.readFrame({ renderer, scene, camera })
     const covered = new Box2()
     let green = 0
     for (let i = 0; i < 160 * 90; i++) {
@@ -227,7 +234,7 @@ test('a load that one mount aborted does not fail the next', async () => {
       <Ground ref={ref} heightmap="/again.asc" signal={signal} />
     </Suspense>
   )
-  const { rerender } = await mountScene(content(controller.signal))
+  const { rerender } = await mountOnStage(content(controller.signal))
   await rerender(null)
   controller.abort()
   await rerender(content(new AbortController().signal))
@@ -243,7 +250,7 @@ test('an unmount cancels the download of a later heightmap', async () => {
       <Ground {...props} />
     </Suspense>
   )
-  const { rerender } = await mountScene(content())
+  const { rerender } = await mountOnStage(content())
   await rerender(content({ heightmap: '/later.asc' }))
   await rerender(null)
   expect(requests.map(({ signal }) => signal.aborted)).toEqual([true])
@@ -254,7 +261,7 @@ test('alone, an unmount cancels its download, and a failed one reaches an error 
   const element = (
     <Boundary>
       <Suspense>
-        <SplatTerrain heightmap="/gone.asc" />
+        <SplatTerrain heightmap="/gone.asc" canvas={{ gl: stage.gl }} />
       </Suspense>
     </Boundary>
   )
@@ -275,7 +282,7 @@ test('alone, an unmount cancels its download, and a failed one reaches an error 
 
 test('an unmount of the scene cancels a first download', async () => {
   const requests = serve()
-  const { unmount } = await mountScene(
+  const { unmount } = await mountOnStage(
     <Suspense>
       <Ground heightmap="/first.asc" textures={{ low: { albedo: '/first.png' }, high: {} }} />
     </Suspense>,
@@ -294,7 +301,7 @@ test('edits outlast renders, while changed heights, a changed encoding and a rep
     </Suspense>
   )
   const heightmap = grid(5, 5, () => 7)
-  const { rerender } = await mountScene(content({ heightmap }), { frameloop: 'demand' })
+  const { rerender } = await mountOnStage(content({ heightmap }), { frameloop: 'demand' })
   const terrain = ref.current
   terrain.sculpt({ x: 0, z: 0, radius: 1, mode: 'raise' })
   expect(onEdit.mock.calls).toEqual([[{ layer: 'heights', column: 2, row: 2, width: 1, height: 1 }]])

@@ -1,12 +1,15 @@
 import { OrbitControls } from '@react-three/drei'
-import { scatter, Scatter, SplatTerrain, useTerrainBrush } from 'pickable-scene'
 import { createRef, StrictMode } from 'react'
 import { Matrix4, Vector3 } from 'three'
 import { expect, test, vi } from 'vitest'
 import { userEvent } from 'vitest/browser'
 import { grid } from '../../terrain/grounds.ts'
+import { stage } from '../../terrain/render/stage.ts'
 import { mouse } from '../mouse.ts'
-import { eventually, frames, mountScene, probeOf } from '../scene.tsx'
+import { eventually, frames, probeOf } from '../scene.tsx'
+import { mountOnStage } from './mount.ts'
+
+const { scatter, Scatter, SplatTerrain, useTerrainBrush } = stage.library
 
 const heightmap = grid(41, 41, () => 0)
 const bitsOf = (terrain) => [...new Uint32Array(terrain.getHeights().data.buffer)].join()
@@ -26,14 +29,15 @@ test('strokes edit under the pointer, hold the controls, and undo one at a time'
       <history.Probe brush={brush} />
     </>
   )
-  const { rerender, three, picker } = await mountScene(tree({ mode: 'raise', radius: 12, amount: 1 }))
+  const { rerender, three, picker } = await mountOnStage(tree({ mode: 'raise', radius: 12, amount: 1 }))
   const terrain = ref.current
   const ring = () => terrain.getObjectByName('brush ring')
   const untouched = bitsOf(terrain)
 
   await mouse.move(60, 80)
   await eventually(() => ring()?.position.round().toArray().map(Math.abs)).toEqual([40, 0, 20])
-  expect(picker.pickSync({ x: 71.6, y: 80, depth: 5 }).hits.map((hit) => hit.object)).toEqual([terrain])
+  const { hits } = await picker.pick({ x: 71.6, y: 80, depth: 5 })
+  expect(hits.map((hit) => hit.object)).toEqual([terrain])
 
   await mouse.drag([
     [60, 80],
@@ -91,18 +95,18 @@ test('a scatter is drawn and picked as instances that follow edits and keep thei
       </Ground>
     </StrictMode>
   )
-  const { rerender, picker } = await mountScene(tree(4))
+  const { rerender, picker } = await mountOnStage(tree(4))
   const terrain = ref.current
   const trees = () => terrain.getObjectByProperty('isInstancedMesh', true)
   const listOf = (points) => points.map(({ x, y, z }) => [x, y, z].map(Math.fround).join()).toSorted()
   const footOf = (i) =>
     new Vector3(0, -2, 0).applyMatrix4(new Matrix4().fromArray(trees().instanceMatrix.array, 16 * i))
   const feet = () => Array.from({ length: trees().count }, (_, i) => footOf(i))
-  const hitAt = ({ x, z }) => picker.pickSync({ x: 100 + x, y: 100 + z }).hits[0]
+  const hitAt = async ({ x, z }) => (await picker.pick({ x: 100 + x, y: 100 + z })).hits[0]
 
   expect(listOf(feet())).toEqual(listOf(scatter(terrain, { spacing: 12, seed: 3 })))
   const [first, last] = [feet()[0], feet().at(-1)]
-  const { key, instanceId, object } = hitAt(last)
+  const { key, instanceId, object } = await hitAt(last)
   expect([object.name, instanceId]).toEqual(['tree', trees().count - 1])
 
   where.mockClear()
@@ -111,14 +115,14 @@ test('a scatter is drawn and picked as instances that follow edits and keep thei
   expect(where.mock.calls.length).toBeLessThan(trees().count / 3)
   expect(listOf(feet())).toEqual(listOf(scatter(terrain, { spacing: 12, seed: 3, where })))
   await frames()
-  expect(hitAt(first).object).toBe(terrain)
-  expect(hitAt(last)).toMatchObject({ key, instanceId: 0 })
-  expect(hitAt(last).point.z).toBeCloseTo(12, 2)
+  expect((await hitAt(first)).object).toBe(terrain)
+  expect(await hitAt(last)).toMatchObject({ key, instanceId: 0 })
+  expect((await hitAt(last)).point.z).toBeCloseTo(12, 2)
 
   where.mockClear()
   await rerender(tree(10))
   expect(where).not.toHaveBeenCalled()
-  expect(hitAt({ x: last.x - 4, z: last.z }).object.name).toBe('tree')
+  expect((await hitAt({ x: last.x - 4, z: last.z })).object.name).toBe('tree')
 
   const disposed = vi.fn()
   trees().geometry.addEventListener('dispose', disposed)

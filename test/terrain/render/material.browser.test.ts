@@ -3,7 +3,8 @@ import * as THREE from 'three'
 import { expect, test } from 'vitest'
 import { seeded } from '../../support/random.ts'
 import { expectRefusal, grid, oneColor } from '../grounds.ts'
-import { addTerrain, createTopView, image } from './terrainRig.ts'
+import { stage } from './stage.ts'
+import { addTerrain, createTopView, differingBytes, frameOf, image } from './terrainRig.ts'
 
 const flat = grid(17, 17, () => 0)
 const only = (texture) => ({ textures: { only: texture }, biomes: oneColor().biomes })
@@ -132,30 +133,19 @@ test('20 textures with normal maps, shadows, fog and an environment leave textur
   const heightmap = grid(41, 41, (x, z) => (x + z === 0 ? NaN : 0))
   const terrain = await addTerrain(rig, { heightmap, size: [16, 16], biomeBlend: 2, ...stripes(textures) })
   rig.renderer.shadowMap.enabled = true
-  for (const light of [new THREE.DirectionalLight(), new THREE.PointLight()])
+  for (const light of [new THREE.DirectionalLight(), new THREE.PointLight()]) {
+    light.shadow.mapSize.setScalar(16)
     rig.scene.add(Object.assign(light, { castShadow: true }))
+  }
   rig.scene.fog = new THREE.Fog('blue', 1, 9000)
-  rig.scene.environment = Object.assign(new THREE.Texture(image(64, 32, () => [40, 40, 40])), {
-    mapping: THREE.EquirectangularReflectionMapping,
+  // In the layout that three blurs an environment into, which takes a software renderer seconds.
+  rig.scene.environment = Object.assign(new THREE.Texture(image(336, 64, () => [40, 40, 40])), {
+    mapping: THREE.CubeUVReflectionMapping,
     needsUpdate: true,
   })
   const colorAt = rig.look()
   expect(colorAt(7, 0)[0]).toBeGreaterThan(colorAt(-7, 0)[0] + 100)
-  const gl = rig.renderer.getContext()
-  const { program } = rig.renderer.info.programs.find(({ name }) => name === terrain.material.name)
-  const samplers = [
-    gl.SAMPLER_2D,
-    gl.SAMPLER_2D_ARRAY,
-    gl.SAMPLER_CUBE,
-    gl.SAMPLER_2D_SHADOW,
-    gl.SAMPLER_CUBE_SHADOW,
-    gl.UNSIGNED_INT_SAMPLER_2D,
-  ]
-  const uniforms = Array.from({ length: gl.getProgramParameter(program, gl.ACTIVE_UNIFORMS) }, (_, i) =>
-    gl.getActiveUniform(program, i),
-  )
-  expect(uniforms.filter(({ type }) => samplers.includes(type)).length).toBeLessThanOrEqual(14)
-  expect(gl.getError()).toBe(gl.NO_ERROR)
+  expect(stage.texturesBound(rig.renderer, terrain)).toBeLessThanOrEqual(14)
 })
 
 test("a low sun's shadow follows a ridge, from the first frame", async () => {
@@ -277,5 +267,25 @@ test('a larger tile takes over with distance, so a map does not fade to one colo
   for (const farScale of [8, undefined]) {
     await terrain.update(withFarScale(farScale))
     expect(shareOfPureRed()).toBeGreaterThan(0.1)
+  }
+})
+
+test('going from plain colours to grain, to a map and back gives the pixels of a fresh terrain each time', async () => {
+  const rig = createTopView(16, 16)
+  const plain = { color: 'olive' }
+  const terrain = await addTerrain(rig, { heightmap: flat, ...only(plain) })
+  let last = frameOf(rig, terrain)
+  for (const texture of [
+    { ...plain, grain: 1 },
+    plain,
+    { albedo: image(2, 2, (x) => [200 * x, 0, 99]) },
+    plain,
+  ]) {
+    await terrain.update(only(texture))
+    const updated = frameOf(rig, terrain)
+    const fresh = await addTerrain(rig, { heightmap: flat, ...only(texture) })
+    expect(differingBytes(updated, frameOf(rig, fresh))).toBe(0)
+    expect(differingBytes(updated, last)).toBeGreaterThan(100)
+    last = updated
   }
 })

@@ -1,7 +1,9 @@
-import { createTerrain } from 'pickable-scene/core'
 import * as THREE from 'three'
 import { expect, test, vi } from 'vitest'
+import { takeGlErrors } from '../../support/glErrors.ts'
+import { isOnWebGLRenderer, stage } from './stage.ts'
 import { addTerrain, createTopView } from './terrainRig.ts'
+import { createYard, LEVEL } from './yard.ts'
 
 /** It rises to the east at 45 degrees. Sand is west of the middle. */
 const RAMP = {
@@ -14,15 +16,9 @@ const lit = (pixel) => pixel.slice(0, 3).map((byte) => Number(byte > 200))
 
 test('a shader reads the surface, has live uniforms, and discards in pictures, shadows and picks', async () => {
   const rig = createTopView(64)
-  // three has a fogColor and a rand of its own.
   rig.scene.fog = new THREE.Fog('black', 1e4, 1e5)
-  const uniforms = { fogColor: { value: new THREE.Color('red') }, edge: { value: 16 } }
-  const fragment = `
-    uniform float edge; // discard
-    float rand(vec2 at) { return step(abs(at.x - 45.0), 0.5); }
-    albedo = fogColor * weights['wet sand'];
-    emissive.g = weights.grass * rand(vec2(slope)) + weights.missing;
-    if (position.z > edge && weights.grass > 0.5) discard;`
+  const color = new THREE.Color('red')
+  const withEdge = stage.shaders.tinted(color)
   const floor = new THREE.Mesh(
     new THREE.PlaneGeometry(64, 64).rotateX(-Math.PI / 2),
     new THREE.ShadowMaterial({ color: 'blue' }),
@@ -34,7 +30,7 @@ test('a shader reads the surface, has live uniforms, and discards in pictures, s
   Object.assign(sun.shadow.camera, { left: -40, right: 40, top: 40, bottom: -40 })
   rig.renderer.shadowMap.enabled = sun.castShadow = floor.receiveShadow = true
   rig.scene.add(floor, sun)
-  const terrain = await addTerrain(rig, { ...RAMP, shader: { uniforms, fragment } })
+  const terrain = await addTerrain(rig, { ...RAMP, shader: withEdge(16) })
   terrain.material.shadowSide = THREE.DoubleSide
 
   let at = rig.look()
@@ -43,37 +39,65 @@ test('a shader reads the surface, has live uniforms, and discards in pictures, s
     [0, 1, 0],
     [0, 0, 0, 0],
   ])
-  const pick = (y) => rig.picker.pickSync({ x: 48, y, filter: (object) => object === terrain }).hits.length
-  expect([pick(32), pick(56)]).toEqual([1, 0])
+  const pick = async (y) => (await rig.hits({ x: 48, y, filter: (object) => object === terrain })).length
+  expect([await pick(32), await pick(56)]).toEqual([1, 0])
 
-  const programs = rig.renderer.info.programs.length
-  uniforms.fogColor.value.set('blue')
-  await terrain.update({ shader: { uniforms: { ...uniforms, edge: { value: 40 } }, fragment } })
+  const takeWork = stage.watchWork(rig.renderer)
+  color.set('blue')
+  await terrain.update({ shader: withEdge(40) })
   at = rig.look()
   expect([lit(at(-16, 24)), lit(at(16, 24))]).toEqual([
     [0, 0, 1],
     [0, 1, 0],
   ])
-  expect(rig.renderer.info.programs.length).toBe(programs)
+  expect(takeWork().compiles).toBe(0)
   await terrain.update({ shader: null })
   rig.render()
-  await terrain.update({ shader: { uniforms: { ...uniforms, edge: { value: 40 } }, fragment } })
+  await terrain.update({ shader: withEdge(40) })
   expect(lit(rig.look()(-16, 24))).toEqual([0, 0, 1])
   // With the ground itself unseen, its shadow shows.
   Object.assign(terrain.material, { colorWrite: false, depthWrite: false })
   expect(lit(rig.look()(16, 24))).toEqual([0, 0, 1])
 })
 
-test("a mistake raises one error with the compiler's message, and the ground is still drawn", async () => {
-  const logged = vi.spyOn(console, 'error').mockImplementation(() => undefined)
-  const rig = createTopView(64)
-  const terrain = await addTerrain(rig, { ...RAMP, shader: { fragment: 'albedo *= 0.5;\nalbedo = colour;' } })
-  const errors = []
-  terrain.addEventListener('error', ({ error }) => errors.push(error))
-  rig.render()
-  expect(rig.look()(0, 0)[3]).toBe(255)
-  expect(errors).toMatchObject([{ code: 'shader-failed', message: expect.stringMatching(/0:2: 'colour'/) }])
-  logged.mockRestore()
-  await expect(terrain.update({ shader: (surface) => surface })).rejects.toThrow(/webgpu/)
-  await expect(createTerrain({ ...RAMP, shader: (surface) => surface })).rejects.toThrow(/webgpu/)
+test('a shader reads painted weights, and light falls through what it discards', async () => {
+  const { shader, radius } = stage.shaders.pit()
+  const textures = { ...LEVEL.textures, paint: { color: 'white' } }
+  const { terrain, namesAt, look } = await createYard({ shader, textures })
+  terrain.paint({ x: 20, z: 20, radius: 6, texture: 'paint' })
+  const before = look()
+  expect([before(20, 0, 20), before(0, 0, 0)]).toEqual(['blue', 'white'])
+  radius.value = 12
+  const colorAt = look()
+  expect([colorAt(-8, -10, 0), colorAt(8, -10, 0)]).toEqual(['red', 'black'])
+  expect(await namesAt(0, 0, 0)).toEqual(['floor'])
+  expect(await namesAt(20, 0, 0)).toEqual(['ground', 'floor'])
+})
+
+test.each(stage.shaders.mistakes(stage.gl))(
+  'a shader that %s raises one error with the reason, and the ground is drawn without it',
+  async (_, shader, reason) => {
+    vi.mocked(console.error).mockImplementation(() => {})
+    if (!isOnWebGLRenderer) vi.spyOn(console, 'warn').mockImplementation(() => {})
+    const { terrain, look, renderer } = await createYard({ shader })
+    const errors = []
+    terrain.addEventListener('error', ({ error }) => errors.push(error))
+    look()
+    // WebGPURenderer draws with the shader before it is known to be wrong, and complains too.
+    if (!isOnWebGLRenderer) await expect.poll(() => errors, { timeout: 20_000 }).toHaveLength(1)
+    expect(look()(0, 0, 0)).toBe('white')
+    if (!isOnWebGLRenderer) {
+      await renderer.backend.device?.queue.onSubmittedWorkDone()
+      takeGlErrors()
+    }
+    expect(errors).toMatchObject([{ code: 'shader-failed', message: expect.stringMatching(reason) }])
+    vi.mocked(console.error).mockClear()
+  },
+)
+
+test("a shader in the other renderer's language is refused", async () => {
+  const [shader, reason] = stage.shaders.foreign
+  const terrain = await addTerrain(createTopView(64), RAMP)
+  await expect(terrain.update({ shader })).rejects.toThrow(reason)
+  await expect(stage.library.createTerrain({ ...RAMP, shader })).rejects.toThrow(reason)
 })

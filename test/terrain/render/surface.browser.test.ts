@@ -1,14 +1,18 @@
-import { createTerrain } from 'pickable-scene/core'
 import * as THREE from 'three'
 import { expect, test, vi } from 'vitest'
-import { box, createRig } from '../../support/rig.ts'
+import { box } from '../../support/rig.ts'
 import { grid, oneColor, randomHills } from '../grounds.ts'
-import { addTerrain, createTopView, image } from './terrainRig.ts'
+import { stage } from './stage.ts'
+import { addTerrain, createOwnTopView, createTopView, differingBytes, image } from './terrainRig.ts'
 
 const FULL_DETAIL = 2 * 299 * 230
 
 async function hillsInPerspective(options = {}) {
-  const rig = createRig({ width: 160, height: 120, camera: new THREE.PerspectiveCamera(60, 4 / 3, 0.5, 900) })
+  const rig = stage.createRig({
+    width: 160,
+    height: 120,
+    camera: new THREE.PerspectiveCamera(60, 4 / 3, 0.5, 900),
+  })
   const terrain = await addTerrain(rig, {
     heightmap: randomHills(3, 300, 231, { relief: 4 }),
     ...oneColor('white'),
@@ -64,12 +68,12 @@ test('patches out of view are not drawn', async () => {
 })
 
 test('a GPU pick finds the terrain once, within two pixels of the ray, and its children apart', async () => {
-  const { terrain, picker, rayAt, camera, scene, centre } = await hillsInPerspective()
+  const { terrain, hits: hitsAt, rayAt, camera, scene, centre } = await hillsInPerspective()
   scene.updateMatrixWorld()
   camera.updateMatrixWorld()
   for (let i = 0; i < 20; i++) {
     const [x, y] = [(i * 37) % 160, 45 + ((i * 13) % 75)]
-    const { hits } = picker.pickSync({ x: x + 0.5, y: y + 0.5 })
+    const hits = await hitsAt({ x: x + 0.5, y: y + 0.5 })
     expect(hits.map((hit) => [hit.object, hit.instanceId])).toEqual([[terrain, undefined]])
     const [{ point, distance, terrain: ground, worldNormal }] = hits
     expect(Math.abs(point.y - ground.altitude)).toBeLessThan((2 * distance) / 104)
@@ -79,7 +83,7 @@ test('a GPU pick finds the terrain once, within two pixels of the ray, and its c
   const hut = box('hut')
   hut.position.copy(rayAt(80, 60).point)
   terrain.add(hut).updateMatrixWorld()
-  expect(picker.pickSync(centre).hits.map((hit) => hit.object)).toEqual([hut, terrain])
+  expect((await hitsAt(centre)).map((hit) => hit.object)).toEqual([hut, terrain])
 })
 
 test('holes are neither drawn nor picked, exactly where sample() has none', async () => {
@@ -94,7 +98,7 @@ test('holes are neither drawn nor picked, exactly where sample() has none', asyn
       if (!onDiagonal) expect(colorAt(x, z)[3] === 0).toBe(terrain.sample(x, z) === null)
     }
   }
-  expect(rig.labels()).toEqual([])
+  expect(await rig.hits(rig.centre)).toEqual([])
 })
 
 test('a changed rule compiles nothing, and uploads no geometry, heights or maps', async () => {
@@ -106,17 +110,14 @@ test('a changed rule compiles nothing, and uploads no geometry, heights or maps'
   const split = (upTo) => ({ 0: { altitude: [{ upTo, texture: 'red' }, { texture: 'blue' }] } })
   const terrain = await addTerrain(rig, { heightmap: grid(17, 17, (x) => x), textures, biomes: split(3) })
   expect(rig.look()(0, 0)[2]).toBeGreaterThan(200)
-  const gl = rig.renderer.getContext()
-  const spies = ['compileShader', 'bufferData', 'texImage3D', 'framebufferTextureLayer'].map((name) =>
-    vi.spyOn(gl, name),
-  )
-  const uploads = vi.spyOn(gl, 'texStorage2D')
+  const takeWork = stage.watchWork(rig.renderer)
   await terrain.update({ biomes: split(13) })
   expect(rig.look()(0, 0)[0]).toBeGreaterThan(200)
   terrain.database.setRules(0, { altitude: [{ texture: 'blue' }] })
   expect(rig.look()(0, 0)[2]).toBeGreaterThan(200)
-  for (const spy of spies) expect(spy).not.toHaveBeenCalled()
-  expect(uploads.mock.calls.filter((call) => call[3] === 17)).toEqual([])
+  const { textureWidths, ...work } = takeWork()
+  expect(work).toMatchObject({ compiles: 0, geometryUploads: 0, layerArrays: [], layerDraws: 0 })
+  expect(textureWidths).not.toContain(17)
 })
 
 const everything = () => ({
@@ -127,46 +128,42 @@ const everything = () => ({
   biomes: { 0: { altitude: [{ texture: 'a' }] }, 1: { altitude: [{ texture: 'b' }] } },
 })
 
-test('the picture is the same after a lost context is restored, and in a second renderer', async () => {
-  const rig = createTopView(16, 32)
+test('the picture is the same after a lost context, and in a second renderer', async () => {
+  const rig = await createOwnTopView(16, 32)
   const terrain = await addTerrain(rig, everything())
   const before = rig.frame()
-  const event = (type) =>
-    new Promise((resolve) => rig.renderer.domElement.addEventListener(type, () => setTimeout(resolve)))
-  const lost = event('webglcontextlost')
-  rig.renderer.forceContextLoss()
-  await lost
-  const restored = event('webglcontextrestored')
-  rig.renderer.forceContextRestore()
-  await restored
-  expect(rig.frame()).toEqual(before)
+  const recover = await stage.lose(rig)
+  const edit = terrain.sculpt({ x: 0, z: 0, radius: 5, mode: 'raise' })
+  rig.render()
+  await terrain.settled()
+  edit.undo()
+  expect(differingBytes((await recover()).frame(), before)).toBe(0)
   const other = createTopView(16, 32)
   other.scene.add(terrain)
-  expect(other.frame()).toEqual(before)
+  expect(differingBytes(other.frame(), before)).toBe(0)
 })
 
 test('updates and disposal free all that was on the GPU', async () => {
-  const rig = createTopView(16, 8)
+  const rig = await createOwnTopView(16, 8)
   rig.renderer.shadowMap.enabled = true
-  rig.add(
-    Object.assign(new THREE.DirectionalLight(), { castShadow: true }),
-    box('warm', 0, new THREE.MeshStandardMaterial()),
-  )
-  const counts = () => ({ ...rig.renderer.info.memory, programs: rig.renderer.info.programs.length })
-  const before = counts()
-  const terrain = rig.add(await createTerrain(everything()))
-  const during = counts()
+  const warm = Object.assign(box('warm', 0, new THREE.MeshStandardMaterial()), { receiveShadow: true })
+  rig.scene.add(Object.assign(new THREE.DirectionalLight(), { castShadow: true }), warm)
+  const heldAfterFrame = () => {
+    rig.render()
+    return stage.held(rig.renderer)
+  }
+  const before = heldAfterFrame()
+  const terrain = await addTerrain(rig, everything())
+  const during = heldAfterFrame()
   await terrain.update({ ...everything(), heightmap: randomHills(2, 9, 30, { holes: 0.1 }) })
-  rig.render()
-  expect(counts()).toEqual(during)
+  expect(heldAfterFrame()).toEqual(during)
   terrain.dispose()
-  rig.render()
-  expect(counts()).toEqual(before)
+  expect(heldAfterFrame()).toEqual(before)
 })
 
 test.each(['x', 'z'])('the longest grid is drawn and picked at its far end, along %s', async (axis) => {
   const rig = createTopView(4, 16)
-  const side = Math.min(8193, rig.renderer.capabilities.maxTextureSize)
+  const side = Math.min(8193, stage.textureLimit(rig.renderer))
   const rise = (x, z) => (axis === 'x' ? x : z) - side + 1
   const terrain = await addTerrain(rig, {
     heightmap: axis === 'x' ? grid(side, 5, rise) : grid(5, side, rise),
@@ -175,12 +172,12 @@ test.each(['x', 'z'])('the longest grid is drawn and picked at its far end, alon
   terrain.position[axis] = 1 - (side - 1) / 2
   const colorAt = rig.look()
   expect([colorAt(0, 0)[0] > 200, colorAt(1.5, 1.5)[3]]).toEqual([true, 0])
-  expect(rig.picker.pickSync(rig.centre).hits[0].point.y).toBeCloseTo(-0.875, 1)
+  expect((await rig.hits(rig.centre))[0].point.y).toBeCloseTo(-0.875, 1)
 })
 
 test('a grid too large even for pages is reported once, and the frame goes on', async () => {
   const rig = createTopView(16, 8)
-  rig.renderer.capabilities.maxTextureSize = 32
+  stage.limitTextures(rig.renderer, 32)
   const terrain = await addTerrain(rig, { heightmap: grid(4097, 2, () => 0) })
   const onError = vi.fn()
   terrain.addEventListener('error', onError)
@@ -189,9 +186,8 @@ test('a grid too large even for pages is reported once, and the frame goes on', 
   expect(onError.mock.calls.map(([{ error }]) => [error.code, error.message])).toEqual([
     ['too-large', expect.stringMatching(/4097×2.*32/)],
   ])
-  expect(rig.renderer.getContext().getError()).toBe(0)
   vi.mocked(console.error).mockClear()
-  rig.renderer.capabilities.maxTextureSize = 2048
+  stage.limitTextures(rig.renderer, 2048)
   await terrain.update({ heightmap: grid(17, 17, () => 0) })
   expect(rig.look()(0, 0)[3]).toBe(255)
 })

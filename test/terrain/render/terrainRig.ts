@@ -1,15 +1,16 @@
-import { createTerrain } from 'pickable-scene/core'
 import * as THREE from 'three'
 import { onTestFinished } from 'vitest'
-import { gridGlsl } from '../../../src/terrain/render/webgl/glsl/grid.ts'
-import { createRig } from '../../support/rig.ts'
+import { stage } from './stage.ts'
 
-/** A rig that looks straight down on `span` units, north up, in a light that shows colours as they are. */
-export function createTopView(span, side = 64) {
+function cameraAbove(span) {
   const camera = new THREE.OrthographicCamera(-span / 2, span / 2, span / 2, -span / 2, 1, 2000)
   camera.position.y = 1000
   camera.rotation.x = -Math.PI / 2
-  const rig = createRig({ width: side, height: side, camera })
+  return camera
+}
+
+function asTopView(rig, span) {
+  const side = rig.width
   const ambient = new THREE.AmbientLight('white', Math.PI)
   rig.scene.add(ambient)
   /** Draws a frame, and gives its RGBA at local (x, z). */
@@ -23,8 +24,16 @@ export function createTopView(span, side = 64) {
   return { ...rig, ambient, look }
 }
 
+/** A rig that looks straight down on `span` units, north up, in a light that shows colours as they are. */
+export const createTopView = (span, side = 64) =>
+  asTopView(stage.createRig({ width: side, height: side, camera: cameraAbove(span) }), span)
+
+/** The same, on a renderer that no other test uses. */
+export const createOwnTopView = async (span, side = 64) =>
+  asTopView(await stage.createOwnRig({ width: side, height: side, camera: cameraAbove(span) }), span)
+
 export async function addTerrain(rig, options) {
-  const terrain = await createTerrain(options)
+  const terrain = await stage.library.createTerrain(options)
   onTestFinished(() => terrain.dispose())
   rig.scene.add(terrain)
   return terrain
@@ -39,33 +48,11 @@ export function image(width, height, rgbaAt) {
 }
 
 /** Counts the texels at which the splat map on the GPU and `sample()` name different textures. */
-export function compareSplatMap(rig, terrain, { width, height }) {
+export async function compareSplatMap(rig, terrain, { width, height }) {
   // A terrain out of view bakes nothing.
   terrain.frustumCulled = false
   rig.render()
-  const shader = { ...THREE.ShaderLib.standard, uniforms: {} }
-  terrain.material.onBeforeCompile(shader)
-  // One material for the rig, which compiles once.
-  rig.splatReader ??= new THREE.Mesh(
-    new THREE.PlaneGeometry(2, 2),
-    new THREE.ShaderMaterial({
-      uniforms: shader.uniforms,
-      vertexShader: 'void main() { gl_Position = vec4(position, 1.0); }',
-      fragmentShader: `${gridGlsl()} uniform highp sampler2DArray terrainSplat;
-        void main() {
-          ivec2 texel = ivec2(gl_FragCoord.xy);
-          gl_FragColor = vec4(texelFetch(terrainSplat, terrainIn(terrainPage(texel), texel), 0).r);
-        }`,
-    }),
-  )
-  Object.assign(rig.splatReader.material.uniforms, shader.uniforms)
-  const target = new THREE.WebGLRenderTarget(width, height)
-  rig.renderer.setRenderTarget(target)
-  rig.renderer.render(rig.splatReader, new THREE.OrthographicCamera(-1, 1, 1, -1, -1, 1))
-  rig.renderer.setRenderTarget(null)
-  const ids = new Uint8Array(width * height * 4)
-  rig.renderer.readRenderTargetPixels(target, 0, 0, width, height, ids)
-  target.dispose()
+  const ids = await stage.readSplatMap(rig, terrain, { width, height })
   const names = [null, ...terrain.database.getTextures().map((texture) => texture.name)]
   const { min, max } = terrain.getBounds()
   const seen = new Set()
@@ -75,8 +62,8 @@ export function compareSplatMap(rig, terrain, { width, height }) {
     const sample = terrain.sample(x, THREE.MathUtils.lerp(min.z, max.z, Math.floor(i / width) / (height - 1)))
     if (!sample) continue
     compared++
-    if (sample.texture !== names[ids[i * 4]]) differing++
-    seen.add(ids[i * 4])
+    if (sample.texture !== names[ids[i]]) differing++
+    seen.add(ids[i])
   }
   return { compared, differing, textures: seen.size }
 }

@@ -41,10 +41,3 @@ export function differingShare(a, b) {
   for (let i = 0; i < a.length; i++) if (Math.abs(a[i] - b[i]) > 8) pixels.add(i >> 2)
   return pixels.size / (a.length / 4)
 }
-
-/** The RGBA of the pixel that shows a point. */
-export function pixelAt(bytes, camera, ...point) {
-  const { x, y } = new THREE.Vector3(...point).project(camera)
-  const at = 4 * (Math.floor(((y + 1) / 2) * HEIGHT) * WIDTH + Math.floor(((x + 1) / 2) * WIDTH))
-  return [...bytes.subarray(at, at + 4)]
-}

@@ -14,11 +14,17 @@ import type { TerrainShader, TerrainShaderGLSL } from '../../shader.ts'
 import { TerrainError } from '../../TerrainError.ts'
 import type { ShaderFeatures, ShadingHost, TerrainShading } from '../TerrainBackend.ts'
 import type { Uniforms } from '../uniforms.ts'
+import { createRefusal } from '../wrongRenderer.ts'
 import { createPictureMaterial, castShadowWith } from './materials.ts'
 import { Passes } from './passes.ts'
 import { StandIns } from './StandIns.ts'
 import { UserShader } from './UserShader.ts'
 import { WebGLDevice } from './WebGLDevice.ts'
+
+const WRONG_RENDERER =
+  "This terrain needs WebGLRenderer. For WebGPURenderer, import it from 'pickable-scene/webgpu' or 'pickable-scene/webgpu/core'."
+
+const isWebGLRenderer = (renderer: object): boolean => 'isWebGLRenderer' in renderer
 
 function setDefines(material: Material, features: Partial<ShaderFeatures>): void {
   const { plain, borders, debug, images, shapes, contours } = features
@@ -59,18 +65,23 @@ export class WebGLShading implements TerrainShading {
     mesh.customDepthMaterial = castShadowWith(new MeshDepthMaterial(), patching)
     mesh.customDistanceMaterial = castShadowWith(new MeshDistanceMaterial(), patching)
     this.#shadowMaterials = [mesh.customDepthMaterial, mesh.customDistanceMaterial]
-    mesh.onBeforeShadow = (renderer, _object, _camera, shadowCamera) =>
+    const refuse = createRefusal(mesh, host, WRONG_RENDERER)
+    mesh.onBeforeShadow = (renderer, _object, _camera, shadowCamera) => {
+      if (!isWebGLRenderer(renderer)) return refuse(renderer)
       host.prepareShadow(this.#deviceOf(renderer), shadowCamera, this.#user.discards)
+    }
 
     // Given another's material, such as `scene.overrideMaterial`, three draws no patch, and then its stand-in draws all.
     const geometry = mesh.geometry as InstancedBufferGeometry
     let patches = 0
     mesh.onBeforeRender = (renderer, _scene, camera, _geometry, material) => {
+      if (!isWebGLRenderer(renderer)) return refuse(renderer)
       host.preparePicture(this.#deviceOf(renderer), camera)
       patches = geometry.instanceCount
       if (material !== this.material) geometry.instanceCount = 0
     }
     mesh.onAfterRender = (renderer, scene, camera, _geometry, material, group) => {
+      if (!isWebGLRenderer(renderer)) return
       if (material === this.material) return this.#checkLink(renderer, host)
       geometry.instanceCount = patches
       renderer.renderBufferDirect(

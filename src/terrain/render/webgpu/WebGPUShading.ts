@@ -6,6 +6,7 @@ import { TerrainError } from '../../TerrainError.ts'
 import { Stamp } from '../Stamp.ts'
 import type { ShaderFeatures, ShadingHost, TerrainShading } from '../TerrainBackend.ts'
 import type { Uniforms } from '../uniforms.ts'
+import { createRefusal } from '../wrongRenderer.ts'
 import { drawnTerrains, shaderFaults, type DrawnTerrain } from './drawnTerrains.ts'
 import { Passes } from './Passes.ts'
 import { compileErrorsOf, isShadowMaterial } from './threeInternals.ts'
@@ -33,7 +34,6 @@ export class WebGPUShading implements TerrainShading, DrawnTerrain {
   /** For each draw that is under way, what ends it. three draws shadows in the middle of the first draw that needs them. */
   readonly #openDraws: (() => void)[] = []
   readonly #compiled = new Stamp()
-  readonly #refusal = new Stamp()
   #isInShadow = false
   #option: TerrainShaderTSL | undefined
   /** The option, unless it has failed. */
@@ -45,9 +45,10 @@ export class WebGPUShading implements TerrainShading, DrawnTerrain {
     this.#host = host
     this.#passes = new Passes(uniforms)
     drawnTerrains.set(mesh, this)
+    const refuse = createRefusal(mesh, host, WRONG_RENDERER)
     mesh.onBeforeRender = (renderer: object, scene, camera) => {
       if ('isRenderer' in renderer) this.#open(renderer as Renderer, scene, camera)
-      else this.#refuse(renderer)
+      else refuse(renderer)
     }
     mesh.onAfterRender = () => this.#openDraws.pop()?.()
   }
@@ -116,11 +117,6 @@ export class WebGPUShading implements TerrainShading, DrawnTerrain {
     const own = material.outputNode ?? null
     material.outputNode = cutOutput(own ?? undefined, (this.#shader && this.material.maskNode) ?? undefined)
     return () => void (material.outputNode = own)
-  }
-
-  #refuse(renderer: object): void {
-    this.#geometry.instanceCount = 0
-    if (this.#refusal.renew(renderer)) this.#host.failed(new TerrainError('invalid-option', WRONG_RENDERER))
   }
 
   #showMask(): void {
