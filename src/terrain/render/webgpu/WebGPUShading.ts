@@ -10,11 +10,11 @@ import { createRefusal } from '../wrongRenderer.ts'
 import { drawnTerrains, shaderFaults, type DrawnTerrain } from './drawnTerrains.ts'
 import { Passes } from './Passes.ts'
 import { compileErrorsOf, isShadowMaterial } from './threeInternals.ts'
-import { releaseInputs, showInputs } from './tsl/inputs.ts'
-import { cutOutput, groundNodes, maskNodeFor } from './tsl/material.ts'
+import { holdInputs, showInputs } from './tsl/inputs.ts'
+import { cutOutput, groundNodes, groundContext, maskNodeFor } from './tsl/material.ts'
 import { WebGPUDevice } from './WebGPUDevice.ts'
 
-type WithNodes = Material & { maskNode?: Node | null; outputNode?: Node | null }
+type WithNodes = Material & Partial<Record<'maskNode' | 'outputNode' | 'contextNode', Node | null>>
 
 const WRONG_RENDERER =
   "This terrain needs WebGPURenderer. For WebGLRenderer, import it from 'pickable-scene' or 'pickable-scene/core'."
@@ -34,6 +34,7 @@ export class WebGPUShading implements TerrainShading, DrawnTerrain {
   /** For each draw that is under way, what ends it. three draws shadows in the middle of the first draw that needs them. */
   readonly #openDraws: (() => void)[] = []
   readonly #compiled = new Stamp()
+  #releaseInputs: (() => void) | undefined
   #isInShadow = false
   #option: TerrainShaderTSL | undefined
   /** The option, unless it has failed. */
@@ -78,7 +79,8 @@ export class WebGPUShading implements TerrainShading, DrawnTerrain {
   dispose(): void {
     this.material.dispose()
     this.#passes.dispose()
-    releaseInputs()
+    this.#releaseInputs?.()
+    this.#releaseInputs = undefined
   }
 
   get #geometry(): InstancedBufferGeometry {
@@ -93,8 +95,7 @@ export class WebGPUShading implements TerrainShading, DrawnTerrain {
     this.#isInShadow = isShadow
     if (isShadow) this.#host.prepareShadow(device, camera, this.#shader !== undefined)
     else this.#host.preparePicture(device, camera)
-    // three lends another's material the terrain's vertices, but only a shadow's its holes.
-    const giveBack = override && !isShadow ? this.#lendHoles(override) : undefined
+    const giveBack = override && this.#lendNodes(override, isShadow)
     this.#openDraws.push(() => {
       this.#isInShadow = false
       resume?.()
@@ -113,10 +114,13 @@ export class WebGPUShading implements TerrainShading, DrawnTerrain {
     }
   }
 
-  #lendHoles(material: WithNodes): () => void {
-    const own = material.outputNode ?? null
-    material.outputNode = cutOutput(own ?? undefined, (this.#shader && this.material.maskNode) ?? undefined)
-    return () => void (material.outputNode = own)
+  /** three lends another's material the terrain's vertices, but not its context, and only a shadow's its holes. */
+  #lendNodes(material: WithNodes, isShadow: boolean): () => void {
+    const { outputNode = null, contextNode = null } = material
+    const mask = (this.#shader && this.material.maskNode) ?? undefined
+    material.contextNode ??= groundContext
+    if (!isShadow) material.outputNode = cutOutput(outputNode ?? undefined, mask)
+    return () => void Object.assign(material, { outputNode, contextNode })
   }
 
   #showMask(): void {
@@ -142,6 +146,8 @@ export class WebGPUShading implements TerrainShading, DrawnTerrain {
   }
 
   #deviceOf(renderer: Renderer): WebGPUDevice {
+    // Every draw and every pass comes by here.
+    this.#releaseInputs ??= holdInputs()
     const device = this.#devices.get(renderer) ?? new WebGPUDevice(renderer, this.#passes)
     this.#devices.set(renderer, device)
     return device

@@ -149,14 +149,25 @@ export function showInputs(uniforms: Uniforms): void {
   }
 }
 
-/** Lets go of the last terrain's textures. */
-export function releaseInputs(): void {
+function showPlaceholders(): void {
   for (const [node, value] of placeholders) Object.assign(node, { value })
+}
+
+/** How many terrains have been drawn and not yet disposed. */
+let users = 0
+
+/** Returns what lets go of the terrain's textures. The last terrain to call that frees the placeholders too. */
+export function holdInputs(): () => void {
+  users++
+  return () => {
+    showPlaceholders()
+    if (--users === 0) for (const texture of placeholders.values()) texture.dispose()
+  }
 }
 
 /** Comes first in every shader. It is built with the placeholders, so that it suits any terrain. */
 export function followDrawnTerrain(): void {
-  releaseInputs()
+  showPlaceholders()
   OnObjectUpdate(({ object, renderer }) => drawnTerrain(object)?.beforeDraw(renderer))
 }
 

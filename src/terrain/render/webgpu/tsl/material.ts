@@ -10,7 +10,7 @@ import {
   materialNormal,
   materialRoughness,
 } from 'three/tsl'
-import { negateOnBackSide, normalize, normalLocal, positionLocal, property } from 'three/tsl'
+import { normalize, normalLocal, normalViewGeometry, overrideNode, positionLocal, property } from 'three/tsl'
 import { Discard, output, transformNormalToView, vec2, vec3, vec4 } from 'three/tsl'
 import type { Node, NodeBuilder } from 'three/webgpu'
 import type { TerrainShaderTSL } from '../../../shader.ts'
@@ -35,8 +35,14 @@ const isShaded = ({ material, context }: NodeBuilder): boolean =>
 
 const groundUv = positionLocal.xz.div(inputs.terrainCell.mul(inputs.terrainLast)).mul(vec2(1, -1)).add(0.5)
 
-/** Has the material's maps stretched across the whole ground. */
-const mapped = <Type>(node: Node<Type>): Node<Type> => context(node, { getUV: () => groundUv })
+/** How any material that draws the ground reads its vertices. */
+export const groundContext = context({
+  // By default three multiplies the view by the model in 32 bits, and ground far from the origin would tremble.
+  modelViewMatrix: highpModelViewMatrix,
+  // The patch has no `uv`, so maps get one across the whole ground. The quad of a node's own pass keeps its own.
+  getAttribute: (name: string, builder: NodeBuilder) =>
+    name === 'uv' && !builder.hasGeometryAttribute(name) ? groundUv : null,
+})
 
 const positionNode = Fn((builder) => {
   followDrawnTerrain()
@@ -46,26 +52,26 @@ const positionNode = Fn((builder) => {
 })()
 
 const colorNode = Fn((builder) => {
-  const own = vec4(mapped(materialColor) as Node as Vec4)
+  const own = vec4(materialColor as Node as Vec4)
   return isShaded(builder) ? own.mul(vec4(ground.albedo, 1)) : own
 })()
 
+/** A `normalMap` or a `bumpMap` tilts the pixel's normal, and not that of the vertices, which follows the level of detail. */
 const normalNode = Fn(({ material }) => {
-  const { flatShading, normalMap, bumpMap } = material as MeshStandardMaterial
-  if (flatShading || normalMap || bumpMap) return mapped(materialNormal) as Node as Vec3
-  return negateOnBackSide(normalize(transformNormalToView(ground.normal)))
+  if ((material as MeshStandardMaterial).flatShading) return materialNormal as Node as Vec3
+  const inView = normalize(transformNormalToView(ground.normal))
+  return overrideNode(normalViewGeometry, inView, materialNormal) as Node as Vec3
 })()
 
 /** They are the same for every terrain. */
 export const groundNodes = {
-  // By default three multiplies the view by the model in 32 bits, and ground far from the origin would tremble.
-  contextNode: context({ modelViewMatrix: highpModelViewMatrix }),
+  contextNode: groundContext,
   positionNode,
   colorNode,
   normalNode,
-  roughnessNode: mapped(materialRoughness).mul(ground.finish.x),
-  aoNode: mapped(materialAO).mul(ground.finish.y),
-  emissiveNode: mapped(materialEmissive).add(ground.emissive),
+  roughnessNode: materialRoughness.mul(ground.finish.x),
+  aoNode: materialAO.mul(ground.finish.y),
+  emissiveNode: materialEmissive.add(ground.emissive),
 }
 
 function createMask(features: ShaderFeatures, shader: TerrainShaderTSL | undefined): Node {
