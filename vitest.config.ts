@@ -9,6 +9,7 @@ import {
   launchOptions,
   WEBGPU_FLAGS,
 } from './scripts/browser.ts'
+import { ContractsFirst } from './scripts/ContractsFirst.ts'
 import { pointerCommands } from './test/support/pointerCommands.ts'
 
 const BROWSER_TESTS = 'test/**/*.browser.test.{ts,tsx}'
@@ -67,6 +68,7 @@ const storyTests = { ...inBrowser('stories'), setupFiles: [FAIL_ON_LOGS, 'test/s
 
 export default defineConfig({
   test: {
+    sequence: { sequencer: ContractsFirst },
     projects: [
       {
         extends: base,

@@ -119,21 +119,23 @@ test('only a new file suspends, a slow one gives way, and the ref stays the same
 })
 
 test('mounts leave no geometry, texture, program or listener behind', async () => {
-  const { three, rerender } = await mountOnStage(
+  const { three, rerender } = await mountOnStage(null, { frameloop: 'demand' })
+  const { gl } = three()
+  // None on WebGLRenderer. WebGPURenderer has those of its last pass.
+  const { geometries, programs } = stage.held(gl)
+  await rerender(
     <mesh key="warm">
       <boxGeometry />
       <meshStandardMaterial />
     </mesh>,
-    { frameloop: 'demand' },
   )
-  const { gl } = three()
   // While one terrain stays, the others share its programs and need no compile.
   const stays = <Ground key="stays" />
   await rerender(stays)
   const counts = () => stage.held(gl)
   await rerender(null)
   const before = counts()
-  expect(before).toMatchObject({ geometries: 0, programs: 0 })
+  expect(before).toMatchObject({ geometries, programs })
   const database = TextureDatabase.from(oneColor('red'))
   const subscribe = database.subscribe.bind(database)
   let listeners = 0

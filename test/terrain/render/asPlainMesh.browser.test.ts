@@ -12,15 +12,32 @@ test('under scene.overrideMaterial it draws as a plain mesh', async () => {
   expectAlike('normals')
 })
 
+const colors = textureOf((x, y) => [x * 32, y * 32, 200])
+const tilts = textureOf((x, y) => [40 + x * 24, 200 - y * 20, 220])
+
 test.each([
-  ['map', textureOf((x, y) => [x * 32, y * 32, 200])],
-  ['normalMap', textureOf((x, y) => [40 + x * 24, 200 - y * 20, 220])],
-  ['bumpMap', textureOf((x, y) => [20 * x + 10 * y])],
-  ['flatShading', true],
-])('its material takes %s as any does', async (name, value) => {
+  ['a map', { map: colors }],
+  ['a normalMap', { normalMap: tilts }],
+  ['a bumpMap', { bumpMap: colors, bumpScale: 9 }],
+  ['flatShading', { flatShading: true }],
+  ['flatShading and a normalMap', { flatShading: true, normalMap: tilts }],
+  ['a normalMap, from below', { normalMap: tilts, side: THREE.DoubleSide }, { isFromBelow: true }],
+  ['maps of its finish', { roughnessMap: tilts, metalnessMap: colors, metalness: 1 }],
+  ['maps of its light', { lightMap: tilts, emissiveMap: colors, emissive: 'gray' }],
+])('its material takes %s as any does', async (name, settings, { isFromBelow } = {}) => {
   const { terrain, mesh, expectAlike } = await createTwins()
-  for (const { material } of [terrain, mesh]) Object.assign(material, { [name]: value, bumpScale: 9 })
+  for (const { material } of [terrain, mesh]) material.setValues(settings)
+  if (isFromBelow) for (const ground of [terrain, mesh]) ground.rotation.x = Math.PI
   expectAlike(name)
+})
+
+test('an alphaMap cuts it out of the picture, shadows and picks', async () => {
+  const { terrain, look, namesAt } = await createYard()
+  const alphaMap = textureOf((x, y) => (x > 1 && x < 6 && y > 1 && y < 6 ? [0, 0, 0] : [255, 255, 255]))
+  terrain.material.setValues({ alphaMap, alphaTest: 0.5 })
+  const colorAt = look()
+  expect([colorAt(-8, -10, 0), colorAt(12, -10, 0), colorAt(24, 0, 0)]).toEqual(['red', 'black', 'white'])
+  expect([await namesAt(0, 0, 0), await namesAt(24, 0, 0)]).toEqual([['floor'], ['ground', 'floor']])
 })
 
 test('terrains that share their shaders each draw their own ground, also under an override material', async () => {

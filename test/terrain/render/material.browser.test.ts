@@ -289,3 +289,14 @@ test('going from plain colours to grain, to a map and back gives the pixels of a
     last = updated
   }
 })
+
+test('grain that the database gives a plain texture shows in a frame of the same task', async () => {
+  const rig = createTopView(16, 16)
+  const terrain = await addTerrain(rig, { heightmap: flat, ...only({ color: 'olive' }) })
+  const plain = frameOf(rig, terrain)
+  terrain.database.updateTexture('only', { grain: 1 })
+  const updated = frameOf(rig, terrain)
+  const fresh = await addTerrain(rig, { heightmap: flat, ...only({ color: 'olive', grain: 1 }) })
+  expect(differingBytes(updated, frameOf(rig, fresh))).toBe(0)
+  expect(differingBytes(updated, plain)).toBeGreaterThan(100)
+})

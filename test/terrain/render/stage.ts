@@ -45,7 +45,7 @@ export interface Stage {
   held(renderer): Record<string, number>
   /** Gives a function that tells the work since its last call. */
   watchWork(renderer): () => Work
-  /** How many textures the terrain's picture was last drawn with. */
+  /** How many textures the shader of the terrain's picture reads. */
   texturesBound(renderer, terrain: Terrain): number
   /** The texture id at each texel of the splat map on the GPU, row by row. */
   readSplatMap(rig, terrain: Terrain, size: { width: number; height: number }): Promise<ArrayLike<number>>

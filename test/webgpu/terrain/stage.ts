@@ -109,8 +109,7 @@ function texturesBound(renderer, terrain) {
   const drawn = [...renderer._objects._renderObjects].findLast(
     ({ material }) => material === terrain.material,
   )
-  const bindings = drawn.getBindings().flatMap((group) => group.bindings)
-  return bindings.filter(({ isSampledTexture }) => isSampledTexture).length
+  return drawn.getNodeBuilderState().fragmentShader.match(/ : texture_|^uniform .*sampler/gm).length
 }
 
 const reader = new THREE.QuadMesh(new THREE.NodeMaterial())
