@@ -64,7 +64,7 @@ export const browserTests = {
   exclude: SEPARATE,
 }
 
-const storyTests = { ...inBrowser('stories'), setupFiles: [FAIL_ON_LOGS, 'test/support/unmountStory.ts'] }
+const storyTests = { ...inBrowser('stories'), setupFiles: [FAIL_ON_LOGS] }
 
 export default defineConfig({
   test: {

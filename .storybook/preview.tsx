@@ -1,5 +1,6 @@
 import type { Preview } from '@storybook/react-vite'
-import { Suspense, type CSSProperties } from 'react'
+import { Suspense, useEffect, useState, type CSSProperties, type ReactNode } from 'react'
+import { flushSync } from 'react-dom'
 import { expect, waitFor } from 'storybook/test'
 import { renderersOf } from './renderer/renderersOf.ts'
 import { RendererContext, type RendererChoice } from './renderer/switchable.tsx'
@@ -12,6 +13,19 @@ function sizeOfStory(viewMode: string): CSSProperties {
   // A software renderer pays for each pixel.
   if (IS_TEST) return { width: 120, height: 90 }
   return { height: viewMode === 'docs' ? 480 : '100vh' }
+}
+
+const tests = new EventTarget()
+
+/** Storybook unmounts a tested story only when the next one starts, so it would keep drawing while that one loads. */
+function UntilTested({ children }: { children: ReactNode }): ReactNode {
+  const [isTested, setIsTested] = useState(false)
+  useEffect(() => {
+    const end = (): void => setIsTested(true)
+    tests.addEventListener('end', end)
+    return () => tests.removeEventListener('end', end)
+  }, [])
+  return isTested ? null : children
 }
 
 const preview: Preview = {
@@ -44,9 +58,11 @@ const preview: Preview = {
       return (
         <div key={renderer} style={{ position: 'relative', ...sizeOfStory(viewMode) }}>
           <RendererContext value={renderer}>
-            <Suspense>
-              <Story />
-            </Suspense>
+            <UntilTested>
+              <Suspense>
+                <Story />
+              </Suspense>
+            </UntilTested>
           </RendererContext>
         </div>
       )
@@ -59,6 +75,8 @@ const preview: Preview = {
       timeout: 60_000,
     })
     for (let frame = 0; frame < 3; frame++) await nextFrame()
+    flushSync(() => tests.dispatchEvent(new Event('end')))
+    await nextFrame()
   },
 }
 

@@ -41,7 +41,7 @@ export const groundContext = context({
   modelViewMatrix: highpModelViewMatrix,
   // The patch has no `uv`, so maps get one across the whole ground. The quad of a node's own pass keeps its own.
   getAttribute: (name: string, builder: NodeBuilder) =>
-    name === 'uv' && !builder.geometry.hasAttribute(name) ? groundUv : null,
+    name === 'uv' && !builder.geometry?.hasAttribute(name) ? groundUv : null,
 })
 
 const positionNode = Fn((builder) => {
