@@ -9,7 +9,7 @@ import {
   launchOptions,
   WEBGPU_FLAGS,
 } from './scripts/browser.ts'
-import { ContractsFirst } from './scripts/ContractsFirst.ts'
+import { BusyCores } from './scripts/BusyCores.ts'
 import { pointerCommands } from './test/support/pointerCommands.ts'
 
 const BROWSER_TESTS = 'test/**/*.browser.test.{ts,tsx}'
@@ -68,7 +68,7 @@ const storyTests = { ...inBrowser('stories'), setupFiles: [FAIL_ON_LOGS] }
 
 export default defineConfig({
   test: {
-    sequence: { sequencer: ContractsFirst },
+    sequence: { sequencer: BusyCores },
     projects: [
       {
         extends: base,

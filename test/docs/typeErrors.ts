@@ -16,6 +16,8 @@ export function typeErrors(name: string, files: Record<string, string>, compiler
     mkdirSync(dirname(join(folder, file)), { recursive: true })
     writeFileSync(join(folder, file), text)
   }
-  const { stdout, stderr, status } = spawnSync(`npx tsc -p ${folder}`, { shell: true, encoding: 'utf8' })
+  // Each further thread would check the libraries' types again, while other tests want the cores.
+  const command = `npx tsc -p ${folder} --singleThreaded`
+  const { stdout, stderr, status } = spawnSync(command, { shell: true, encoding: 'utf8' })
   return status === 0 ? '' : `tsc ended with ${status}.\n${stdout}${stderr}`
 }

@@ -138,9 +138,8 @@ test('20 textures with normal maps, shadows, fog and an environment leave textur
     rig.scene.add(Object.assign(light, { castShadow: true }))
   }
   rig.scene.fog = new THREE.Fog('blue', 1, 9000)
-  // In the layout that three blurs an environment into, which takes a software renderer seconds.
-  rig.scene.environment = Object.assign(new THREE.Texture(image(336, 64, () => [40, 40, 40])), {
-    mapping: THREE.CubeUVReflectionMapping,
+  rig.scene.environment = Object.assign(new THREE.Texture(image(64, 32, () => [40, 40, 40])), {
+    mapping: THREE.EquirectangularReflectionMapping,
     needsUpdate: true,
   })
   const colorAt = rig.look()
