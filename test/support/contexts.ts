@@ -17,6 +17,9 @@ function resetContext(renderer) {
   // three knows nothing of these two.
   gl.bindBuffer(gl.PIXEL_PACK_BUFFER, null)
   gl.depthRange(0, 1)
+  // Its older releases leave these as the last upload had them.
+  gl.pixelStorei(gl.UNPACK_FLIP_Y_WEBGL, false)
+  gl.pixelStorei(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, false)
   gl.canvas.removeAttribute('style')
 }
 
