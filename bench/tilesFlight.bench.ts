@@ -3,6 +3,7 @@ import { nextTask } from '../src/tasks/steps.ts'
 import { heapBytes, type Benchmark } from './measure.ts'
 import { hills } from './terrain/hills.ts'
 import { createStage } from './terrain/stage.ts'
+import { watchGpuBytes } from './tiles/gpuBytes.ts'
 
 const MEMORY_LIMIT = 32e6
 
@@ -18,11 +19,16 @@ async function longestTask(work: Promise<void>): Promise<number> {
   return progress.longest
 }
 
-/** Flies over 1,000 tiles of 65² samples. The canvas is small, since a software renderer would take minutes. */
+/**
+ * Flies over 1,000 tiles of 65² samples, and looks 40° to one side and the other in turns. The canvas is small,
+ * since a software renderer would take minutes.
+ */
 const benchmark: Benchmark = async (report) => {
+  const gpuBytes = watchGpuBytes()
   const { renderer, scene, camera, frame } = createStage(96, 54)
   const gl = renderer.getContext()
   const { data } = hills(65)
+  const heapAtStart = await heapBytes()
   let made = 0
   const terrain = createTiledTerrain({
     tiles: () => data.map((height, i) => (i === 0 ? ++made % 2 : height / 20)),
@@ -41,34 +47,34 @@ const benchmark: Benchmark = async (report) => {
   await terrain.settled()
   frame()
 
-  const most = { task: 0, render: 0, bytes: 0 }
-  const held: { heap: number; textures: number }[] = []
+  const most = { task: 0, render: 0, counted: 0, gpu: 0 }
+  const held: { heap: number; gpu: number }[] = []
+  let steps = 0
   for (const tiles of [500, 1000]) {
     for (let count = made; count < tiles; count = made) {
       camera.position.x += 50
+      camera.lookAt(camera.position.x + 100, 0, 84 * Math.sin((steps++ * Math.PI) / 2))
       const start = performance.now()
       renderer.render(scene, camera)
       most.render = Math.max(most.render, performance.now() - start)
       gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4))
       most.task = Math.max(most.task, await longestTask(terrain.settled()))
-      most.bytes = Math.max(most.bytes, terrain.memoryUsed)
+      most.counted = Math.max(most.counted, terrain.memoryUsed / 1e6)
+      most.gpu = Math.max(most.gpu, gpuBytes() / 1e6)
     }
-    held.push({ heap: (await heapBytes()) / 1e6, textures: renderer.info.memory.textures })
+    held.push({ heap: ((await heapBytes()) - heapAtStart) / 1e6, gpu: most.gpu })
   }
   report({ name: 'the longest task between frames', ours: most.task, goal: { max: 50 } })
   report({ name: 'the longest call of render', ours: most.render, goal: { max: 50 } })
-  report({
-    name: 'the most that tiles held',
-    ours: most.bytes / 1e6,
-    unit: 'MB',
-    goal: { max: MEMORY_LIMIT / 1e6 },
-  })
-  for (const [name, unit] of [
-    ['heap', 'MB'],
-    ['textures', 'textures'],
+  const withinLimit = { unit: 'MB', goal: { max: MEMORY_LIMIT / 1e6 } }
+  report({ name: 'the most that memoryUsed said', ours: most.counted, ...withinLimit })
+  report({ name: 'JS heap and GPU memory together', ours: held[1].heap + held[1].gpu, ...withinLimit })
+  for (const [kind, name] of [
+    ['heap', 'JS heap'],
+    ['gpu', 'the most GPU memory'],
   ] as const) {
-    const peer = { name: 'after 500', value: held[0][name] }
-    report({ name: `${name} after 1,000 tiles`, ours: held[1][name], unit, peer, goal: { cost: 1.15 } })
+    const peer = { name: 'after 500', value: held[0][kind] }
+    report({ name: `${name} after 1,000 tiles`, ours: held[1][kind], unit: 'MB', peer, goal: { cost: 1.15 } })
   }
   terrain.dispose()
 }

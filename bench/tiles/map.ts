@@ -18,6 +18,8 @@ export const EYE = new Vector3().setFromSphericalCoords(DISTANCE, PITCH * MathUt
 export interface Viewer {
   /** Draws a frame, and waits until the GPU has done all of it. */
   frame(): void
+  /** Resolves when it has done what it leaves for spare time, which may take more memory. */
+  rest?(): Promise<void>
   dispose(): void
 }
 

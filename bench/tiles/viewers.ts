@@ -27,6 +27,8 @@ const DECK_WORKER = '/node_modules/@deck.gl/geo-layers/node_modules/@loaders.gl/
 function createMapStage(): ReturnType<typeof createStage> {
   const stage = createStage(WIDTH, HEIGHT)
   Object.assign(stage.camera, { fov: FOV, near: 50, far: FAR }).updateProjectionMatrix()
+  // A low sun shows how much detail each library draws.
+  stage.scene.children[0].position.set(-3, 2, 1)
   stage.camera.position.copy(EYE)
   stage.camera.lookAt(0, 0, 0)
   stage.camera.updateMatrixWorld()
@@ -58,6 +60,8 @@ export async function viewOurs(look: TerrainLook): Promise<Viewer> {
   frame()
   return {
     frame,
+    // Ten tiles beside the view are baked each second.
+    rest: () => new Promise((resolve) => setTimeout(resolve, 2000)),
     dispose() {
       terrain.dispose()
       cancelAnimationFrame(asked)
@@ -106,6 +110,8 @@ export async function viewTilesRenderer(): Promise<Viewer> {
   const { renderer, scene, camera, frame } = createMapStage()
   const tiles = new TilesRenderer()
   tiles.registerPlugin(new TerrariumMeshPlugin({ url: TILES, maxZoom: MAX_ZOOM }))
+  // That shades with about the detail of the others. Its default of 1 is sharper, and takes longer.
+  tiles.errorTarget = 2
   const [latitude, longitude] = [LATITUDE, LONGITUDE].map(MathUtils.degToRad)
   const toLocal = tiles.ellipsoid.getEastNorthUpFrame(latitude, longitude, 0, new Matrix4()).invert()
   tiles.group.applyMatrix4(toLocal.premultiply(new Matrix4().makeRotationX(-Math.PI / 2)))
