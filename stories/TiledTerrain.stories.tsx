@@ -20,7 +20,6 @@ export const HikingMap: StoryObj<TrailMapProps> = {
 
 /** A worker makes the heights and biomes of each tile. Memory stays flat however far you fly. */
 export const EndlessFlight: StoryObj<FlightProps> = {
-  tags: ['webgl-only'],
   args: { seed: 7, speed: 120 },
   argTypes: {
     seed: { description: 'Another number gives another world.', control: { type: 'number', step: 1 } },
