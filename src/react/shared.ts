@@ -1,7 +1,6 @@
 // What the React layer exports from every entry point, whichever its back end.
 
-// Bundlers drop this import. Where modules are loaded one by one, as in a test, it spares the first events a download.
-import './meshEvents/gpuEvents.ts'
+import './loadAhead.ts'
 
 export type { HighlightProps } from './components/Highlight.tsx'
 export { Pickable, type PickableProps } from './components/Pickable.tsx'

@@ -6,15 +6,10 @@ import {
   type HighlightHandle,
 } from '../highlight/createHighlight.ts'
 import type { Picker, PickerOptions } from '../Picker.ts'
-import * as highlight from './highlight/index.ts'
-import { createWebGLBackend, highlightCode } from './WebGLBackend.ts'
+import { includeHighlightPainter } from './includeHighlightPainter.ts'
+import { createWebGLBackend } from './WebGLBackend.ts'
 
-export { createWebGLBackend }
-
-/** Makes the painter part of the app, so that a first highlight shows in the very next frame. */
-export function includeHighlightPainter(): void {
-  highlightCode.provide(highlight)
-}
+export { createWebGLBackend, includeHighlightPainter }
 
 /** Makes nothing on the GPU until its first pick. */
 export function createPicker(options: PickerOptions): Picker {
