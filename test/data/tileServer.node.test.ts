@@ -52,6 +52,8 @@ test("tiles cut from N44W072.hgt come from a server that ignores ranges, and eac
     Math.abs(terrain.heightAt(...terrain.fromLonLat(...middleOf(tile))) - altitudeAt(...middleOf(tile)))
 
   showTo(terrain, cameraAt([0, 22_000, 1], [0, 0, 0], 30_000), 200)
+  // From its request on, the slow tile has ten seconds before it counts as stalled.
+  await vi.waitFor(() => expect(timesOf('1236/1486')).toHaveLength(1), 40_000)
   await vi.waitFor(() => expect([levelsAt('1236/1485'), levelsAt('1236/1486')]).toEqual([[0], [1]]), 8000)
   answerSlowTile()
   await terrain.settled()
