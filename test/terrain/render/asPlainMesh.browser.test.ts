@@ -25,9 +25,13 @@ test.each([
   ['maps of its finish', { roughnessMap: tilts, metalnessMap: colors, metalness: 1 }],
   ['maps of its light', { lightMap: tilts, emissiveMap: colors, emissive: 'gray' }],
 ])('its material takes %s as any does', async (name, settings, { isFromBelow } = {}) => {
-  const { terrain, mesh, expectAlike } = await createTwins()
+  const { rig, terrain, mesh, expectAlike } = await createTwins()
   for (const { material } of [terrain, mesh]) material.setValues(settings)
-  if (isFromBelow) for (const ground of [terrain, mesh]) ground.rotation.x = Math.PI
+  if (isFromBelow) {
+    for (const ground of [terrain, mesh]) ground.rotation.x = Math.PI
+    // The sun grazes this side, and near black the sRGB curve magnifies the least difference of normals.
+    rig.scene.add(new THREE.AmbientLight('white', 0.5))
+  }
   expectAlike(name)
 })
 

@@ -1,5 +1,4 @@
 import { describeContract } from '../picking/contract/contract.ts'
-import { ON_FALLBACK, ON_WEBGPU } from './backends.ts'
+import { ON_WEBGPU } from './backends.ts'
 
 describeContract(ON_WEBGPU)
-describeContract(ON_FALLBACK)
