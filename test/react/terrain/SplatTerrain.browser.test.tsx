@@ -191,6 +191,15 @@ test.runIf(isOnWebGLRenderer)(
   },
 )
 
+/** What the canvas has drawn by itself. That of WebGPURenderer keeps no frame, so it is drawn again. */
+function pictureOn(canvas) {
+  const { gl: renderer, scene, camera } = _roots.get(canvas).store.getState()
+  if (!isOnWebGLRenderer) return stage.readFrame({ renderer, scene, camera })
+  const context = new OffscreenCanvas(canvas.width, canvas.height).getContext('2d')
+  context.drawImage(canvas, 0, 0)
+  return context.getImageData(0, 0, canvas.width, canvas.height).data
+}
+
 /** A cone off the middle of a grid that is otherwise holes. */
 const cone = grid(129, 129, (x, z) => {
   const out = Math.hypot(x - 80, z - 50) / 45
@@ -205,7 +214,12 @@ test.each([false, true])(
         <SplatTerrain
           heightmap={cone}
           size={[4000, 4000]}
-          canvas={{ orthographic, dpr: 1, frameloop: 'demand', gl: stage.gl }}
+          canvas={{
+            orthographic,
+            dpr: 1,
+            frameloop: 'demand',
+            gl: { ...stage.gl, preserveDrawingBuffer: true },
+          }}
         />
       </div>,
     )
@@ -213,8 +227,7 @@ test.each([false, true])(
     await eventually(() => _roots.get(canvas)?.store.getState().controls).toBeTruthy()
     await frames(3)
     expect(canvas.clientHeight).toBe(90)
-    const { gl: renderer, scene, camera } = _roots.get(canvas).store.getState()
-    const data = stage.readFrame({ renderer, scene, camera })
+    const data = pictureOn(canvas)
     const covered = new Box2()
     let green = 0
     for (let i = 0; i < 160 * 90; i++) {

@@ -16,6 +16,7 @@ const lit = (pixel) => pixel.slice(0, 3).map((byte) => Number(byte > 200))
 
 test('a shader reads the surface, has live uniforms, and discards in pictures, shadows and picks', async () => {
   const rig = createTopView(64)
+  // Fog brings names of three's own into the shader, which the user's may share.
   rig.scene.fog = new THREE.Fog('black', 1e4, 1e5)
   const color = new THREE.Color('red')
   const withEdge = stage.shaders.tinted(color)
