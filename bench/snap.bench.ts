@@ -111,7 +111,12 @@ const benchmark: Benchmark = async (report) => {
       picks.push(await elapsed(() => picker.pick({ ...place, radius: RADIUS })))
     }
     const peer = { name: 'a pick', value: median(picks) }
-    report({ name: `snap to a ${kind}, 2M triangles, ${name}`, ours: median(snaps), peer, goal: { cost: 3 } })
+    report({
+      name: `snap to the nearest ${kind}, 2M triangles, ${name}`,
+      ours: median(snaps),
+      peer,
+      goal: { cost: 3 },
+    })
     let warm = 0
     for (const place of places) warm = Math.max(warm, await longestTask(() => snap(picker, place)))
     const cold = await timeFirstSnap(stage, picker, mesh, places[0])

@@ -308,11 +308,14 @@ test('10,000 picks with changing materials and geometries leak nothing', async (
       new THREE.PlaneGeometry(9, 9),
     )
     rig.add(mesh)
-    const picks = range(500).map(async (pick) => {
-      material.needsUpdate = true
-      return rig.picker[pick % 50 ? 'pick' : 'pickSync']({ x: 4, y: 4, depth: 1 })
-    })
-    for (const result of await Promise.all(picks)) hits += result.hits.length
+    // Each pick that waits has a timer of its own, so hundreds at once would mostly poll.
+    for (const _ of range(10)) {
+      const picks = range(50).map(async (pick) => {
+        material.needsUpdate = true
+        return rig.picker[pick > 0 ? 'pick' : 'pickSync']({ x: 4, y: 4, depth: 1 })
+      })
+      for (const result of await Promise.all(picks)) hits += result.hits.length
+    }
     for (const resource of [mesh.removeFromParent(), mesh.geometry, material, material.alphaMap])
       resource?.dispose()
     expect(counts()).toEqual((warm ??= counts()))

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest'
 import { patchText } from '../support/patchText.ts'
 import { unitsOf } from '../support/picture.ts'
 import { seeded } from '../support/random.ts'
-import { basic, cloud, createRig, instances, label, range } from '../support/rig.ts'
+import { basic, cloud, createRig, instances, label, pickEach, range } from '../support/rig.ts'
 
 const [WIDTH, HEIGHT] = [64, 48]
 const STENCIL = { stencilWrite: true, stencilRef: 1 }
@@ -153,7 +153,7 @@ test.each(range(8))('picks equal the picture, and the CPU agrees where it can, s
       engine,
       filter,
     }))
-    const results = await Promise.all(requests.map((request) => rig.picker.pick(request)))
+    const results = await pickEach(rig, requests)
     pixels.forEach((pixel, at) => {
       const { hits, complete } = results[at]
       const where = `${engine} at ${pixel % WIDTH}, ${Math.floor(pixel / WIDTH)}`

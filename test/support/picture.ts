@@ -1,7 +1,7 @@
 // The picture oracle: three draws each unit alone, with its real material, and we note its pixels and depths.
 import * as THREE from 'three'
 import { expect } from 'vitest'
-import { label, pickWith, range } from './rig.ts'
+import { label, pickEach, range } from './rig.ts'
 
 /** Each unit of an object, with a function that hides the others and returns one that undoes that. */
 export function unitsOf(object) {
@@ -177,8 +177,9 @@ export async function expectPicture(rig, { step = 5, least = 10, margin = 1, ...
   const pixels = []
   for (let y = 2; y < height - 2; y += step)
     for (let x = 1 + (y % 3); x < width - 2; x += step) pixels.push([x, y])
-  const results = await Promise.all(
-    pixels.map(([x, y]) => pickWith(rig, { ...cssPoint(rig, x, y), depth: 256, ...options })),
+  const results = await pickEach(
+    rig,
+    pixels.map(([x, y]) => ({ ...cssPoint(rig, x, y), depth: 256, ...options })),
   )
   const compared = []
   // Several `expect`s for each pixel would take as long as its pick.

@@ -1,6 +1,6 @@
 import * as THREE from 'three'
 import { expect } from 'vitest'
-import { label, pickWith, range } from './rig.ts'
+import { label, pickEach, range } from './rig.ts'
 
 /** Pixels. A GPU snaps corners to a sixteenth of one, which can move an edge by a little more. */
 const EDGE_WIDTH = 0.1
@@ -41,8 +41,9 @@ function expectSameHit(hit, theirs, tolerance) {
 export async function compareWithRaycaster(rig, { step = 5, tolerance = 1e-4, ...options } = {}) {
   const pixels = []
   for (let y = 1; y < rig.height; y += step) for (let x = 1; x < rig.width; x += step) pixels.push({ x, y })
-  const results = await Promise.all(
-    pixels.map((pixel) => pickWith(rig, { ...pixel, depth: 256, ...options })),
+  const results = await pickEach(
+    rig,
+    pixels.map((pixel) => ({ ...pixel, depth: 256, ...options })),
   )
   const counts = { same: 0, other: 0 }
   pixels.forEach(({ x, y }, place) => {

@@ -145,8 +145,17 @@ export function holedTexture() {
 
 export const range = (count) => Array.from({ length: count }, (_, i) => i)
 
-/** A rig's own `pick`, which checks who answered, or else its picker's. */
-export const pickWith = (rig, request) => (rig.pick ?? rig.picker.pick)(request)
+/**
+ * The result of each request. A rig's own `pick` checks who answered, so it gets them all. Otherwise one in eight goes
+ * to `pick` and, where the renderer can block, the rest to `pickSync`, which spares a software renderer most of the waiting.
+ */
+export function pickEach(rig, requests) {
+  if (rig.pick) return Promise.all(requests.map((request) => rig.pick(request)))
+  const blocks = (place) => rig.renderer.isWebGLRenderer && place % 8 !== 0
+  return Promise.all(
+    requests.map(async (request, place) => rig.picker[blocks(place) ? 'pickSync' : 'pick'](request)),
+  )
+}
 
 /** A test case with a reversed depth buffer, or none on the releases of three that are refused one. */
 export const ifReversible = (testCase) => (Number(THREE.REVISION) >= 187 ? [testCase] : [])
