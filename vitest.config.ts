@@ -13,6 +13,7 @@ import { BusyCores } from './scripts/BusyCores.ts'
 import { pointerCommands } from './test/support/pointerCommands.ts'
 
 const BROWSER_TESTS = 'test/**/*.browser.test.{ts,tsx}'
+const PICKING_TESTS = 'test/{picking,scene,spatial}/**/*.browser.test.{ts,tsx}'
 /** Each of these folders is a project with a command of its own, and no part of `npm test`. */
 const SEPARATE = ['test/{compat,data,package,playground,sweep,webgpu}/**']
 /** The checks on real files that start a server. */
@@ -82,7 +83,21 @@ export default defineConfig({
           exclude: [BROWSER_TESTS, ...SEPARATE],
         },
       },
-      { extends: base, test: browserTests },
+      {
+        extends: base,
+        test: {
+          ...browserTests,
+          // The pages of one browser queue for its one GPU process, so each half of the files gets a browser.
+          browser: {
+            ...browserTests.browser,
+            fileParallelism: false,
+            instances: [
+              { browser: 'chromium', name: 'picking', include: [PICKING_TESTS] },
+              { browser: 'chromium', name: 'the rest', exclude: [...SEPARATE, PICKING_TESTS] },
+            ],
+          },
+        },
+      },
       {
         extends: base,
         plugins: [storybookTest({ tags: { exclude: ['webgpu-only'] } })],

@@ -16,7 +16,7 @@ const RINGS = 80
 const ORIGIN = new Vector2()
 
 /** False off the map, and in the water. */
-const isDry = (terrain: Terrain, { x, y }: Vector2): boolean => (terrain.sample(x, y)?.altitude ?? 0) > 0.2
+const isDry = (terrain: Terrain, { x, y }: Vector2): boolean => (terrain.heightAt(x, y) ?? 0) > 0.2
 
 /** The `count` dry places nearest to `centre`, in square rings. */
 export function placesAround(terrain: Terrain, centre: Vector2, count: number): Vector2[] {

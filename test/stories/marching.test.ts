@@ -17,7 +17,7 @@ test.each([
     const place = new Vector2(i - 50, 40)
     const march = startMarch(place, goal)
     let lowest = Infinity
-    while (advance(terrain, place, march, 0.5)) lowest = Math.min(lowest, terrain.sample(...place).altitude)
+    while (advance(terrain, place, march, 0.5)) lowest = Math.min(lowest, terrain.heightAt(...place))
     expect(lowest).toBeGreaterThan(0)
     expect(place).toEqual(goal)
   }
