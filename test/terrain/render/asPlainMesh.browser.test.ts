@@ -14,6 +14,8 @@ test('under scene.overrideMaterial it draws as a plain mesh', async () => {
 
 const colors = textureOf((x, y) => [x * 32, y * 32, 200])
 const tilts = textureOf((x, y) => [40 + x * 24, 200 - y * 20, 220])
+/** Never mirror-like: a sharp highlight would magnify the small difference between the twins' normals. */
+const roughnesses = textureOf((x, y) => [0, 255 - y * 18, 0])
 
 test.each([
   ['a map', { map: colors }],
@@ -22,7 +24,7 @@ test.each([
   ['flatShading', { flatShading: true }],
   ['flatShading and a normalMap', { flatShading: true, normalMap: tilts }],
   ['a normalMap, from below', { normalMap: tilts, side: THREE.DoubleSide }, { isFromBelow: true }],
-  ['maps of its finish', { roughnessMap: tilts, metalnessMap: colors, metalness: 1 }],
+  ['maps of its finish', { roughnessMap: roughnesses, metalnessMap: colors, metalness: 1 }],
   ['maps of its light', { lightMap: tilts, emissiveMap: colors, emissive: 'gray' }],
 ])('its material takes %s as any does', async (name, settings, { isFromBelow } = {}) => {
   const { rig, terrain, mesh, expectAlike } = await createTwins()
