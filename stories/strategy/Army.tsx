@@ -53,7 +53,7 @@ export function Army({ count, terrain, fog, ref }: ArmyProps): ReactElement {
   const stand = useMemo(() => {
     const matrix = new Matrix4()
     return ({ place: { x, y: z } }: Soldier, i: number): void => {
-      mesh.current.setMatrixAt(i, matrix.makeTranslation(x, terrain.sample(x, z)?.altitude ?? 0, z))
+      mesh.current.setMatrixAt(i, matrix.makeTranslation(x, terrain.heightAt(x, z) ?? 0, z))
       mesh.current.instanceMatrix.needsUpdate = true
     }
   }, [terrain])
