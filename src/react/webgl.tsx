@@ -1,4 +1,4 @@
-// The components that need a back end, bound to WebGL's. Nothing else in the React layer knows of a renderer.
+// The picking components that need a back end, bound to WebGL's. The terrain's are in `terrain/`.
 import type { ReactElement } from 'react'
 import { createWebGLBackend, includeHighlightPainter } from '../picking/webgl/index.ts'
 import { HighlightWith, type HighlightProps } from './components/Highlight.tsx'

@@ -31,7 +31,7 @@ export interface Viewer {
   viewpoint?: Vector3
 }
 
-export interface SceneVisitor extends Viewer {
+interface SceneVisitor extends Viewer {
   /** Plain meshes that lie outside it need not be visited. Default: all are. */
   volume?: Planes
   /** Given where shaders and hooks count: whether a material draws nothing beyond its geometry's triangles. */

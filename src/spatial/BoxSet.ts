@@ -3,7 +3,7 @@ import { LiveIndex, REST, type Visit } from './LiveIndex.ts'
 import type { Planes } from './Planes.ts'
 
 /** Something in a `BoxSet`, which keeps these two fields. */
-export interface Boxed {
+interface Boxed {
   index: BoxIndex<this> | undefined
   slot: number
 }

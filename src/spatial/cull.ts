@@ -16,7 +16,7 @@ const FEWEST_TRIANGLES = 256
 const local = /* @__PURE__ */ new Planes()
 
 /** The vertices, where the GPU will draw them as they are stored and the CPU can still read them. */
-function rigidVertices(object: Drawable): Vertices | undefined {
+function storedVertices(object: Drawable): Vertices | undefined {
   const { attributes, index, indirect } = object.geometry
   // Which of its vertices are drawn is then written on the GPU.
   if (indirect) return undefined
@@ -52,14 +52,14 @@ export function touchedMembers(frustum: PickFrustum, mesh: BatchedMesh, padding:
  */
 export function rigidTriangles(mesh: Mesh, fewest = 0): [Primitives, number] | undefined {
   const { geometry, material } = mesh
-  const vertices = rigidVertices(mesh)
+  const vertices = storedVertices(mesh)
   const [start, end] = drawnRange(geometry)
   if (!vertices || end - start < fewest * 3 || start % 3 !== 0) return undefined
   if (Array.isArray(material) && geometry.groups.some((group) => group.start % 3 !== 0)) return undefined
   return [primitivesOf(mesh, vertices, start, end), start / 3]
 }
 
-/** The faceIndex values within the draw range. Null where the mesh is small or not rigid, and is drawn whole. */
+/** The faceIndex values within the draw range. Null where `rigidTriangles` gives none, and the mesh is drawn whole. */
 export function touchedTriangles(frustum: PickFrustum, mesh: Mesh, padding: number): Uint32Array | null {
   const [triangles, start] = rigidTriangles(mesh, FEWEST_TRIANGLES) ?? []
   return (
@@ -79,7 +79,7 @@ export function touchedPoints(
   worldPadding = 0,
 ): Uint32Array | null {
   const { geometry } = points
-  const vertices = rigidVertices(points)
+  const vertices = storedVertices(points)
   if (!vertices) return null
   const [start, end] = drawnRange(geometry)
   const primitives = primitivesOf(points, vertices, start, end)

@@ -4,7 +4,7 @@
  * - A function: it must wait until that returns true.
  * - A promise: it must wait until that has settled.
  */
-export type Pause = void | number | (() => boolean) | Promise<unknown>
+type Pause = void | number | (() => boolean) | Promise<unknown>
 
 /**
  * Work that can pause, written once for callers that wait and for those that cannot. It frees what it holds in

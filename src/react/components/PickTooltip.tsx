@@ -21,7 +21,7 @@ export interface PickTooltipProps<T = unknown> extends Omit<PickOptions, 'depth'
   children: (hits: PickHit<T>[], list: { more: boolean }) => ReactNode
 }
 
-/** A pick gives at most one more, which tells whether there are more. */
+/** The pick asks for one hit more than is listed, to tell whether the list was cut. */
 const MOST_LISTED = MAX_DEPTH - 1
 
 /** Whether a press is a drag. A finger's counts until another pointer comes, or the tooltip would linger there. */

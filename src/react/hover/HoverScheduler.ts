@@ -1,7 +1,7 @@
 import { createFrameGate } from './frameGate.ts'
 
 /** Work that follows the pointer: the hooks' hover, mesh events or a surface drag. */
-export interface HoverJob {
+interface HoverJob {
   /** Whether the pointer is over a scene, whose frames must be followed. `stale` follows a move or a refresh. */
   isOverScene(stale: boolean): boolean
   /** Whether what is under the pointer may have changed since the previous call. */

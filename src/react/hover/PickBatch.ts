@@ -1,7 +1,7 @@
 import type { PickRequest, PickResult } from '../../picking/Picker.ts'
 import type { PointPicker } from '../../picking/pointPicker.ts'
 
-export type DeepRequest = PickRequest & { depth: number }
+type DeepRequest = PickRequest & { depth: number }
 
 /** Collects one frame's hover picks. Those that differ only in `depth` are made once, as deep as the deepest. */
 export interface PickBatch {

@@ -1,6 +1,6 @@
 import { addAfterEffect } from '@react-three/fiber'
 
-export interface FrameGate {
+interface FrameGate {
   /** Asks for a run in the coming frame, without making R3F draw one. */
   request(): void
   /** While true, every frame that R3F draws is followed by a run. */

@@ -7,7 +7,7 @@ import { keepIfSame, sameHits } from '../state/sameUnits.ts'
 import type { HoverListener } from './Hover.ts'
 import { useHoverListener } from './useHoverListener.ts'
 
-export type HoverOptions = PickOptions & { depth: number }
+type HoverOptions = PickOptions & { depth: number }
 
 /** The part of a hover listener that asks for a deep pick. */
 export function askForHits(options: HoverOptions): Pick<HoverListener<PickResult>, 'ask' | 'isSame'> {

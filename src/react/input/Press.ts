@@ -21,7 +21,7 @@ export interface Press {
 export type PressStep = 'down' | 'move' | 'release' | 'cancel'
 export type PressListener = (step: PressStep, press: Press) => void
 
-export interface PressTracker {
+interface PressTracker {
   handle(event: PointerEvent, element: Element): void
   /** The newest press, which stays after its end. */
   newest(): Press | undefined

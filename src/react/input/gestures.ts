@@ -7,14 +7,14 @@ export type Gesture = 'click' | 'dblclick' | 'contextmenu'
 const CLICK_REACH = 32
 const LONG_PRESS_MS = 500
 
-export interface GestureHost {
+interface GestureHost {
   /** The target that an event is meant for. */
   route(event: MouseEvent, element: Element): PointerTarget | undefined
   wants(gesture: Gesture): boolean
   emit(gesture: Gesture, event: MouseEvent, target: PointerTarget): void
 }
 
-export interface Gestures {
+interface Gestures {
   onPress: PressListener
   /** Takes a `click`, `dblclick` or `contextmenu`. */
   handle(event: MouseEvent, element: Element): void

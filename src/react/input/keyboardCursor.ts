@@ -3,7 +3,7 @@ import type { Gesture } from './gestures.ts'
 import { listenToPage, shadowRootOf } from './listenToPage.ts'
 
 /** Takes the cursor's input as it takes a pointer's. The events are made here, and never dispatched. */
-export interface CursorListener {
+interface CursorListener {
   /** With no element, the cursor has gone. */
   move(event: MouseEvent, element: Element | undefined): void
   emit(gesture: Gesture, event: MouseEvent): void

@@ -5,7 +5,7 @@ import type { DragHandlers } from './Drag.ts'
 
 export type Corner = [x: number, y: number]
 
-export interface RegionDragOptions {
+interface RegionDragOptions {
   shape: 'box' | 'lasso'
   outline: boolean
   /** Gets the corners in canvas pixels as they change, and none when the drag is over. */

@@ -5,10 +5,10 @@ import { guard } from '../state/failures.ts'
 import { useLatest } from '../state/useLatest.ts'
 import { startDrag, type Drag, type DragClaim } from './Drag.ts'
 
-export interface DragTool {
+interface DragTool {
   /** False ignores the pointer, and cancels a drag under way. */
   enabled: boolean
-  /** Asked at each press of the main button, a finger or a pen on the scene. Nothing leaves the press alone. */
+  /** Asked at each press of the main button, a finger or a pen on the scene. Undefined declines the press. */
   claim(down: PointerEvent, target: PointerTarget): DragClaim
 }
 

@@ -9,7 +9,7 @@ import { deliverLate } from './lateCapture.ts'
 import { layerHits, rayHits, withMembers, type LayerHits } from './layerHits.ts'
 
 /** An entry of `undefined` is a pick that failed, for which R3F's ray answers. */
-export type HitsByLayer = Map<EventLayer, LayerHits | undefined>
+type HitsByLayer = Map<EventLayer, LayerHits | undefined>
 
 /** Delivers an event to R3F. Where `hits` has no entry for a layer, it is picked on the spot and added. */
 export type Deliver = (name: keyof Events, event: PointerEvent, hits: HitsByLayer) => void
@@ -127,12 +127,12 @@ export function createEventQueue(root: RootStore, layers: () => EventLayer[], de
     } catch (error) {
       logFailure(error)
     } finally {
-      if (lastMove && lastMove !== event) point(lastMove)
+      if (lastMove && lastMove !== event) noteNewestMove(lastMove)
     }
   }
 
   /** `state.pointer` and `events.update()` follow the newest move, whichever was delivered last. */
-  function point(event: PointerEvent): void {
+  function noteNewestMove(event: PointerEvent): void {
     root.getState().internal.lastEvent.current = event
     aim(root, event)
   }
@@ -159,7 +159,7 @@ export function createEventQueue(root: RootStore, layers: () => EventLayer[], de
       lastMove = event
       scheduler.moved()
       if (wanting(MOVE).length > 0) {
-        point(event)
+        noteNewestMove(event)
         movesOfFrame.set(event.pointerId, event)
         return
       }

@@ -6,7 +6,7 @@ import type { LayerHits } from './layerHits.ts'
 import { createLoan } from './Loan.ts'
 import { layerOf } from './paths.ts'
 
-export interface HitSource {
+interface HitSource {
   /** Every `<Picking>` of the canvas, and those of them whose events are driven by picks. */
   layers: EventLayer[]
   gpuLayers: EventLayer[]

@@ -8,8 +8,7 @@ import { unitKey } from '../../units/unit.ts'
 import { asPickHit, type EventHit } from './dispatch.ts'
 import { hasHandler, isOnGpuPath, listens, type EventLayer } from './EventLayer.ts'
 import { memberAt } from './members.ts'
-import { closest, instanceOf, isUnseen, materialsOf, overridesRaycast } from './paths.ts'
-import type { HandlerName } from './paths.ts'
+import { closest, instanceOf, isUnseen, materialsOf, overridesRaycast, type HandlerName } from './paths.ts'
 
 export interface LayerHits {
   /** In the picture's order. */

@@ -1,4 +1,4 @@
-// Which objects a GPU pick answers for, and which keep R3F's ray.
+// What R3F knows of an object, and the tests that decide whether a GPU pick or R3F's ray answers for it.
 import type { EventHandlers, Instance, RootStore } from '@react-three/fiber'
 import type { RefObject } from 'react'
 import { BatchedMesh, InstancedMesh, Line, LOD, Mesh, Object3D, Points, SkinnedMesh, Sprite } from 'three'

@@ -5,7 +5,7 @@ import { MENU_STYLE } from './menuStyle.ts'
 import { placeBeside } from './placeBeside.ts'
 import { showOverlay } from './showOverlay.ts'
 
-export interface MenuOptions {
+interface MenuOptions {
   at: ClientPoint
   labels: string[]
   /** What a screen reader calls the menu. */

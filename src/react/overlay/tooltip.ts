@@ -12,7 +12,7 @@ background:#1c2029;color:#eef1f6;box-shadow:0 4px 16px #0005;font:13px/1.4 syste
 /** CSS pixels between the pointer and the tooltip. A finger hides more, and the hand hides what is below it. */
 const [GAP, FINGER_GAP] = [14, 32]
 
-export type TooltipPoint = ClientPoint & { pointerType?: string }
+type TooltipPoint = ClientPoint & { pointerType?: string }
 
 export interface Tooltip {
   /** Its content goes in here. */

@@ -17,7 +17,7 @@ export interface PointerTarget {
   /** The picker that answers for it, if that was handed to `<PickProvider>`. */
   given?: Picker
   document: Document | undefined
-  /** These two are absent for a picker that was handed to `<PickProvider>`. */
+  /** These two are absent in a `foreignTarget`, which has no `<Picking>`. */
   layer?: RootStore
   canvas?: HTMLCanvasElement
   /** Until the first frame, world matrices are not set. */
@@ -37,7 +37,7 @@ export interface PointerTarget {
 }
 
 /** What a `<Picking>` says about its target, read at each use. */
-export interface TargetSettings extends PickDefaults {
+interface TargetSettings extends PickDefaults {
   keyboard: boolean
 }
 

@@ -1,7 +1,7 @@
 import { listenToPage, shadowRootOf, type PageListener } from '../input/listenToPage.ts'
 import type { PointerTarget } from './PointerTarget.ts'
 
-export interface PageHandlers {
+interface PageHandlers {
   types: string[]
   onEvent: PageListener
   /** Gets a click ahead of every listener on the document. */

@@ -1,13 +1,13 @@
 import { useInsertionEffect, useMemo, useState } from 'react'
 import { asError, guard } from './failures.ts'
 
-export interface RequestState<Value> {
+interface RequestState<Value> {
   value: Value
   pending: boolean
   error: Error | null
 }
 
-export interface Requests<Value> {
+interface Requests<Value> {
   /**
    * Starts a request; only the newest sets the state. `work` gets a signal that aborts on unmount. `onValue`
    * is called unless a newer request has been answered first, so that a quick second click loses no callback.

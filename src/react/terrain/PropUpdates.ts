@@ -23,7 +23,7 @@ interface Pending {
 const touchesTextures = (names: OptionName[]): boolean => TEXTURE_OPTIONS.some((name) => names.includes(name))
 
 /** A render's options, once their files have arrived. */
-export interface ReadyOptions {
+interface ReadyOptions {
   options: TerrainOptions
   inputs: GridInputs
 }

@@ -1,7 +1,7 @@
 import { logFailure } from '../state/failures.ts'
 
 /** Uses the answers of picks in the order in which they were asked for, however they arrive. */
-export interface InOrder {
+interface InOrder {
   /** A pick that fails is logged and passed over. */
   add<Answer>(answer: Promise<Answer>, apply: (answer: Answer) => void): void
   /** Drops the answers that have yet to be applied. */

@@ -16,7 +16,7 @@ function markOf(given: NonNullable<Selectable>): Marked {
 }
 
 /** A unit that its object does not have now: one that is filtered out, or has yet to be drawn. */
-export interface AbsentUnit extends Unit {
+interface AbsentUnit extends Unit {
   absent: true
 }
 

@@ -6,7 +6,7 @@ import { TerrainObject } from '../../../terrain/TerrainObject.ts'
 export interface BrushHistory {
   /** Takes back the last stroke. Does nothing if there is none, or while one is being drawn. */
   undo(this: void): void
-  /** Makes the last stroke that was taken back again. */
+  /** Restores the last stroke that was taken back. */
   redo(this: void): void
   /** Makes edits of your own one step of this history, as for a road that is flattened and then painted. */
   record(this: void, ...edits: TerrainEdit[]): void
