@@ -44,7 +44,7 @@ export function areaOf(ring: readonly number[]): number {
   return twice / 2
 }
 
-/** How often a ring goes round a point, with the sign of its area. Its twin is in glsl/overlays.ts. */
+/** How often a ring goes round a point, with the sign of its area. Its twin is in render/webgl/glsl/overlays.ts. */
 export function windingOf(ring: readonly number[], x: number, y: number): number {
   let winding = 0
   for (let i = 2; i < ring.length; i += 2) {

@@ -31,7 +31,7 @@ export const sharesOf = (box: Box, x: number, y: number): Point => [
   MathUtils.inverseLerp(box[1], box[3], y),
 ]
 
-export const pointIn = (box: Box, [u, v]: Point): Point => [
+const pointIn = (box: Box, [u, v]: Point): Point => [
   MathUtils.lerp(box[0], box[2], u),
   MathUtils.lerp(box[1], box[3], v),
 ]

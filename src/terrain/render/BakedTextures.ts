@@ -22,7 +22,7 @@ import type { Pages } from './Pages.ts'
 import type { TerrainBackend, TerrainDevice, TextureArea } from './TerrainBackend.ts'
 import type { Uniforms } from './uniforms.ts'
 
-/** The most texels a side of one draw, so that no draw is long enough for a driver to reset. */
+/** Texels along the side of one draw, so that none is long enough for a driver to reset. `drawSideFor` may stretch it. */
 export const TILE_SIDE = 256
 
 const MAX_OVERVIEW_SIDE = 2048

@@ -88,7 +88,7 @@ export interface TerrainDevice {
   draw(pass: PassName, target: RenderTarget, size: GridSize, layer?: number): void
   /** Fills an area from the texture of a target, whose texel at `from` goes to the area's first corner. */
   copy(source: Texture, from: { column: number; row: number }, texture: Texture, area: TextureArea): void
-  /** Redoes the mipmaps over an area. Each is exactly half as wide and high as the last, down to 1. */
+  /** Redoes the mipmaps over an area. Each side is exactly half that of the level before, or stays at 1. */
   reduce(texture: Texture, area: TerrainRectangle): void
   /** For work outside the renderer's own frames, when another library may have used its context. */
   betweenFrames(work: () => void): void

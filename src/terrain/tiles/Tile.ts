@@ -44,7 +44,7 @@ export class Tile {
     return !this.ground && this.files.every(({ content, failures }) => !content && failures === 0)
   }
 
-  /** Those of its files. */
+  /** The bytes that its files take. */
   get loadedBytes(): number {
     const image = this.imagery?.content
     const imageBytes = image ? IMAGE_PIXEL_BYTES * image.width * image.height : 0

@@ -11,7 +11,7 @@ const MAX_REQUESTS = 12
 const LONGEST_TIMER_MS = 60_000
 
 export interface StoreListener {
-  /** One of its files has. */
+  /** The tile's heights or its imagery have arrived. */
   arrived(tile: Tile): void
   failed(error: unknown): void
   /** A request has ended, or a failed file is due for another. */

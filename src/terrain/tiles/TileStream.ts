@@ -50,7 +50,7 @@ export class TileStream {
   readonly #memoryLimit: number
   readonly #waiters = new Set<Waiter>()
   #shown = new Set<Tile>()
-  /** Those of the largest tile so far. */
+  /** The most bytes that the files of one tile have taken so far. */
   #dataBytes = 0
   #isOpen = false
   #isDue = false

@@ -34,7 +34,7 @@ export interface Square {
 
 export const idOf = ({ level, column, row }: TileKey): string => `${level}/${column}/${row}`
 
-export const parentOf = ({ level, column, row }: TileKey): TileKey => ({
+const parentOf = ({ level, column, row }: TileKey): TileKey => ({
   level: level + 1,
   column: Math.floor(column / 2),
   row: Math.floor(row / 2),

@@ -41,9 +41,9 @@ export interface TiledTerrainOptions extends TerrainLook {
   origin?: readonly number[]
   /** For a URL: the coarsest zoom that the server has. Default 0. */
   minZoom?: number
-  /** For a URL: the finest zoom that the server has. Default 14. */
+  /** For a URL: the finest zoom that the server has. Default 14, or `minZoom` if that is more. */
   maxZoom?: number
-  /** For a URL: another, of pictures to drape in place of the textures. Default: none. */
+  /** For a URL: a second URL, of picture tiles that are draped under the overlays. Default: none. */
   imagery?: string
   /** For a URL: stands for the global `fetch`, to add headers or to read an archive. Default: none. */
   fetch?: (url: string, init: { signal: AbortSignal }) => Promise<Response>

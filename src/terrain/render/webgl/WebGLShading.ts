@@ -114,7 +114,7 @@ export class WebGLShading implements TerrainShading {
   }
 
   deviceFor(renderer: object): WebGLDevice | undefined {
-    return Reflect.has(renderer, 'isWebGLRenderer') ? this.#deviceOf(renderer as WebGLRenderer) : undefined
+    return isWebGLRenderer(renderer) ? this.#deviceOf(renderer as WebGLRenderer) : undefined
   }
 
   dispose(): void {

@@ -67,7 +67,7 @@ export class WebGPUShading implements TerrainShading, DrawnTerrain {
   }
 
   beforeDraw(renderer: Renderer | null): void {
-    // A shadow is ready, with skirts of its own. A picture was, but a shadow may have been drawn since.
+    // A shadow has set skirts of its own. Any other draw resets them, since a shadow may have been drawn meanwhile.
     if (renderer && !this.#isInShadow) this.#host.preparePick(this.#deviceOf(renderer))
     showInputs(this.#uniforms)
   }

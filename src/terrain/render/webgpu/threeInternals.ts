@@ -35,7 +35,7 @@ interface Internals {
 
 const inside = (renderer: Renderer): Internals => renderer as unknown as Internals
 
-/** Only of a renderer that has not. */
+/** Only for a renderer that has not fallen back to WebGL 2. */
 export const gpuOf = (renderer: Renderer): Gpu => inside(renderer).backend.device
 
 export const openViewportOf = (renderer: Renderer): GridSize =>
