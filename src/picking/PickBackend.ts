@@ -128,7 +128,7 @@ export interface GpuBackend extends PickBackend {
   observe(view: View): RendererFacts
   /** Returns a check that throws a `PickError` if the device is lost, or has been since this call. */
   watchDevice(): () => void
-  /** Compiles the programs that these draws need for picks, regions and highlights. */
+  /** Compiles the programs that these draws need for picks and regions and, on WebGL, for highlights. */
   prepare(pass: PickPass): Steps
   /**
    * A copy of a custom material that discards nothing, which tells a discarded pixel from a surface that was moved

@@ -88,14 +88,14 @@ export interface PickStats {
 export interface PickResult<T = unknown> {
   /** Front to back. */
   hits: PickHit<T>[]
-  /** False when `timeLimit` cut the search short, or the engine could not draw an object. */
+  /** False where some may be missing, as when `timeLimit` ran out or the engine could not draw an object. */
   complete: boolean
   stats: PickStats
 }
 
 export interface RegionResult<T = unknown> {
   units: Unit<T>[]
-  /** False when `timeLimit` cut the search short, or the engine could not draw an object. */
+  /** False where some may be missing, as when `timeLimit` ran out or the engine could not draw an object. */
   complete: boolean
   stats: PickStats
 }

@@ -7,7 +7,7 @@ import type { ObjectKind, Survivors } from '../../scene/kinds/ObjectKind.ts'
 import { UnitNamer, type IdAttribute } from '../../scene/UnitNamer.ts'
 
 /** What an object is in a pick for. */
-export interface Role {
+interface Role {
   groupOrder: number
   hitArea: boolean
   /** False for what is only there for its effect on the stencil or depth buffer. */

@@ -2,7 +2,7 @@ import { Group, LOD, type Camera, type Object3D } from 'three'
 import { storePickOptions } from '../../units/pickOptions.ts'
 import { createBrush } from './brush.ts'
 
-export interface FrameListener {
+interface FrameListener {
   /** Returns objects that are to join the render, or undefined to stay out of it. */
   beforeFrame(camera: Camera): Object3D[] | undefined
   /** Comes after all else that the render draws. */

@@ -54,22 +54,22 @@ export function* searchWindow(
     return { ...seen, samples: accepts ? seen.samples.filter(accepts) : seen.samples, window, asked: passes }
   }
 
-  function* lookAgain(window: PixelRect, passes?: number): Steps<Patch> {
+  function* askBackend(window: PixelRect, passes?: number): Steps<Patch> {
     const patch = yield* look(backend, numbering, window, passes)
     reports.push(patch)
     return patch
   }
 
   /** All samples of what the back end could not draw. Stencil masks still apply to them. */
-  function* standIn({ undrawn }: Patch): Steps<Sample[]> {
+  function* askFallback({ undrawn }: Patch): Steps<Sample[]> {
     if (!fallback || undrawn.size === 0) return []
     const needed = draws.filter((draw) => undrawn.has(draw) || draw.material.stencilWrite)
     const { samples } = yield* look(fallback, new Numbering(needed, false), aim.window, Infinity)
     return samples.filter(({ draw }) => undrawn.has(draw))
   }
 
-  const patches = new Set([yield* lookAgain(aim.window)])
-  const fromFallback = yield* standIn(reports[0])
+  const patches = new Set([yield* askBackend(aim.window)])
+  const fromFallback = yield* askFallback(reports[0])
   for (;;) {
     const doubtful = mostInDoubt(patches)
     const seen = fromFallback.concat(...[...patches].map(({ samples }) => samples))
@@ -80,8 +80,8 @@ export function* searchWindow(
     if (!hasRoom && window.width * window.height === 1) return { found, complete: false, reports }
     patches.delete(doubtful)
     try {
-      if (hasRoom) patches.add(yield* lookAgain(window, 2 * asked))
-      else for (const half of halves(window)) patches.add(yield* lookAgain(half, asked))
+      if (hasRoom) patches.add(yield* askBackend(window, 2 * asked))
+      else for (const half of halves(window)) patches.add(yield* askBackend(half, asked))
     } catch (error) {
       if (error instanceof OutOfTime) return { found, complete: false, reports }
       throw error

@@ -18,7 +18,7 @@ import type { Draw } from '../candidates/Draw.ts'
 /** A few steps of a float32, relative to its size. */
 const ROUNDING = 2 ** -21
 
-export type ShapeSource = Pick<Draw, 'object' | 'kind' | 'matrixWorld' | 'features'>
+type ShapeSource = Pick<Draw, 'object' | 'kind' | 'matrixWorld' | 'features'>
 
 /** Whether the CPU can tell where the object's triangles, segments or points are, if no shader moves them. */
 export function hasKnownShape(object: Drawn, kind: ObjectKind): boolean {

@@ -55,8 +55,8 @@ export class FacetCover {
   }
 
   /**
-   * Whether `hides` says so of any facet that the spot's line of sight crosses. `rounding` is how far that may have
-   * moved the spot.
+   * Whether `hides` says so of any facet that the spot's line of sight crosses. `rounding` is how far the spot may
+   * be off, in world units.
    */
   some(spot: Spot, rounding: number, hides: (draw: Draw, isInFront: boolean) => boolean): boolean {
     const { pointer, normal, corner, toEye, crossing } = this

@@ -96,8 +96,8 @@ export function* targetsIn(query: SearchQuery, all: Draw[], volume: Planes): Ste
   const byObject = new Map<Draw['object'], Draw[]>()
   for (const draw of all) {
     // What is drawn for another object, such as an outline, has no corners of the user's.
-    const isStandIn = draw.namer.object !== draw.object && !draw.kind.itemsAreIds
-    if (!draw.pickable || isStandIn || !hasKnownShape(draw.object, draw.kind)) continue
+    const isForAnother = draw.namer.object !== draw.object && !draw.kind.itemsAreIds
+    if (!draw.pickable || isForAnother || !hasKnownShape(draw.object, draw.kind)) continue
     if (!byObject.get(draw.object)?.push(draw)) byObject.set(draw.object, [draw])
   }
   for (const [object, draws] of byObject) {

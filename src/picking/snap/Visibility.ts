@@ -47,7 +47,6 @@ export class Visibility {
   private readonly pixels: PixelCover
   private readonly plain: Set<Draw>
   private readonly covering: Set<Draw>
-  private isReady = false
 
   constructor(query: SearchQuery, draws: Draw[], outlines: Outline[], pointer: Pointer, aim: Aim) {
     this.query = query
@@ -75,10 +74,8 @@ export class Visibility {
     return undefined
   }
 
-  /** Must come before `shows`. It is left until there is a spot to ask about, since often there is none. */
+  /** Call it once, before `shows`. It is left until there is a spot to ask about, since often there is none. */
   *prepare(): Steps {
-    if (this.isReady) return
-    this.isReady = true
     const { query, draws, plain, covering } = this
     yield* this.pixels.draw(
       query,

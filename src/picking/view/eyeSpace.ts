@@ -1,7 +1,7 @@
 import { Matrix4, Vector3, Vector4, type Camera } from 'three'
 
 /** A space in which the eye looks down -z, so that depth is distance along the line of sight. */
-export interface EyeSpace {
+interface EyeSpace {
   /** From the world. */
   toView: Matrix4
   /** On to clip space. */

@@ -30,7 +30,7 @@ function loanFor(draw: Draw, variant: Variant, subset: Subset | undefined): Loan
 /** Makes stand-ins, and keeps the materials and scratch buffers that they need. */
 export class Casting {
   readonly uniforms = createPickUniforms()
-  /** Stand-ins are to be drawn with its first corner. */
+  /** Draw stand-ins within `provoking.first`, so that flat values come from the first corner. */
   readonly provoking: ProvokingVertex
   private readonly renderer: WebGLRenderer
   private readonly shaders: StockShaders

@@ -21,7 +21,7 @@ import type { StockShaders } from './stockShaders.ts'
 import { compileWithHooks, withHooks } from './withHooks.ts'
 
 /** What it takes to draw through a camera. */
-export type Eye = Pick<
+type Eye = Pick<
   View,
   'camera' | 'frozen' | 'unprojection' | 'viewport' | 'pixelRatio' | 'logDepth' | 'depthRange'
 >

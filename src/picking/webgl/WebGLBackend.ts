@@ -33,7 +33,7 @@ import { watchFrames, type FrameWatch } from './watchFrames.ts'
 /** Earlier releases sort their draws wrongly under a reversed depth buffer, and turn polygon offsets round. */
 const OLDEST_FOR_REVERSED_DEPTH = 187
 
-/** `createHighlight` and `<Highlight>` provide it. `prepare`, `<PickMenu>` and the other entry point's download it. */
+/** The WebGL entry points' `createHighlight` and `<Highlight>` provide it. All else, such as `prepare`, downloads it. */
 export const highlightCode = /* @__PURE__ */ new LazyCode(() => import('./highlight/index.ts'))
 
 /** Not three's own, which hold shadow and environment maps that cover no pixel. */

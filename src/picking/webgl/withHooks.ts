@@ -2,7 +2,7 @@ import type { GeometryGroup, Matrix4, Object3D, WebGLRenderer } from 'three'
 import type { Draw } from '../candidates/Draw.ts'
 import { callHooks, hasHooks, type Cleared, type HookView } from './renderHooks.ts'
 
-export interface HookedDraw {
+interface HookedDraw {
   renderer: WebGLRenderer
   /** The user's scene. */
   root: Object3D

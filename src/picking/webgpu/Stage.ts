@@ -26,7 +26,7 @@ import type { IdRange } from '../samples/Numbering.ts'
 import type { View } from '../view/View.ts'
 import { callHook, type Cleared } from './renderHooks.ts'
 import { Subset, WordList } from './Subsets.ts'
-import { drawReady, failsInPicture, getReady } from './threeInternals.ts'
+import { drawReady, failsInPicture, getReady, type BuilderListener } from './threeInternals.ts'
 import { renderObjectFor, withBuilders, type Readiness, type RenderObject } from './threeInternals.ts'
 import { patchBuilder } from './tsl/patchBuilder.ts'
 import { PickUniforms } from './tsl/PickUniforms.ts'
@@ -332,7 +332,7 @@ export class Stage {
     if (building.tries > 1) this.unbuildable.set(renderObject.material, renderObject.material.version)
   }
 
-  private readonly onBuilder: Parameters<typeof withBuilders>[1] = (builder, renderObject) => {
+  private readonly onBuilder: BuilderListener = (builder, renderObject) => {
     const { building } = this
     // A node may draw something of its own while it is built, as one that filters an environment does.
     if (building?.renderObject !== renderObject) return

@@ -1,4 +1,5 @@
-// Every use of the private parts of WebGPURenderer, but for its node builder's, which are in tsl/patchBuilder.ts.
+// The private parts of WebGPURenderer that picks and highlights use. Its node builder's are in tsl/patchBuilder.ts,
+// and some more are in src/webgpu/threeInternals.ts.
 // test/webgpu/internals.test.ts names any that a release of three moves.
 import type { BatchedMesh, BufferAttribute, BufferGeometry, Camera, DataTexture } from 'three'
 import type {
@@ -135,7 +136,7 @@ export function withBuilders<T>(renderer: WebGPURenderer, listener: BuilderListe
 }
 
 /** What the renderer's lists go by. */
-export interface ListEntry {
+interface ListEntry {
   object: Drawn
   material: Material
   group: GeometryGroup | null
@@ -165,7 +166,7 @@ export function sortAsRenderer<Entry extends ListEntry>(
 }
 
 /** What tells one render object from another, beside the kind of target. */
-export interface RenderKey {
+interface RenderKey {
   object: Drawn
   material: Material
   scene: Scene

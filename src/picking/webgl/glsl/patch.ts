@@ -133,7 +133,7 @@ function patchFragment(
   return wrap(demoteOutputs(source), head, macros, fragmentFor(purpose), defines)
 }
 
-export interface Patched {
+interface Patched {
   /** In GLSL 3.00, with their own outputs. */
   vertexShader: string
   fragmentShader: string

@@ -34,7 +34,7 @@ interface Entry {
   /** Whether its material alone decides its uniforms. */
   isLikeOthers: boolean
   mayBeSolid: boolean
-  /** What may be solid gets one only once its material is not. */
+  /** Where `mayBeSolid`, it is made only once the material turns out not to be solid. */
   standIn: StandIn | undefined
   /** How it is drawn in the present view. */
   way: 'not at all' | 'solid' | 'by stand-in'
