@@ -1,4 +1,5 @@
-// What hovering adds to a frame's script and to the interval between frames, beside R3F's own events on the same scene and pointer path.
+// What hovering adds to a frame's script and to the interval between frames, beside R3F's own events
+// on the same scene and pointer path.
 import { PickableScene, setPickOptions, useHoverPick } from 'pickable-scene'
 import type { ReactNode } from 'react'
 import { createRoot } from 'react-dom/client'

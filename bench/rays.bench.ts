@@ -73,7 +73,7 @@ const benchmark: Benchmark = async (report) => {
   await compareFirstRays(report, { ...onKnot, rays: 200, goal: { cost: 1 } })
   await compare(report, { ...onKnot, goal: { cost: 1 } })
 
-  // Floors: meshes that promise nothing must all be read. Boxes are the Raycaster's best case.
+  // Low goals: meshes that are not rigid must all be read. Boxes are the Raycaster's best case.
   for (const [name, make, speedup] of [
     ['10,000 boxes, one geometry', () => separateBoxes(10_000), 2],
     ['10,000 boxes, a geometry each', () => separateBoxes(10_000, false), 1.2],

@@ -1,4 +1,4 @@
-// The large scenes of the ray and scaling benchmarks. Each fills about a cube of side 100 around the origin.
+// The large scenes of the ray and picking benchmarks. Each fills about a cube of side 100 around the origin.
 import { setPickOptions } from 'pickable-scene/core'
 import {
   BoxGeometry,

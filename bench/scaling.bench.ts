@@ -39,7 +39,7 @@ class Subject {
     return this.raycaster.intersectObject(this.scene)
   }
 
-  /** A ray that grazes an edge may differ from the pixel's centre as it is rasterized, so a few hits may. */
+  /** A few hits may differ: at an edge, a ray and the rasterized pixel can fall on different sides. */
   check(name: string): void {
     const unit = ({ object, instanceId, index, faceIndex }: Intersection): string =>
       `${object.id} ${instanceId ?? ((object as Points).isPoints ? index : faceIndex)}`
@@ -102,7 +102,7 @@ const benchmark: Benchmark = async (report) => {
   for (const [name, make, goal, peerRuns] of [
     ['2M triangles', denseKnot, { speedup: 30 }, 3],
     ['1M points', () => pointCloud(1e6), { speedup: 5 }, 11],
-    // A floor: meshes that promise nothing must all be read.
+    // The goal is low, since meshes that are not rigid must all be read.
     ['10,000 separate meshes', () => separateBoxes(1e4), { cost: 3.5 }],
   ] as const) {
     const { picker } = await compare(name, make(), goal, peerRuns)

@@ -20,7 +20,7 @@ const benchmark: Benchmark = async (report) => {
     camera.position.set(x, (terrain.heightAt(x, z) ?? 0) + above, z)
     camera.lookAt(0, 0, 0)
   }
-  // A small terrain links the same programs. It stays, hidden, so that they do.
+  // A small terrain links the same programs. It stays in the scene, hidden, so that they are not freed.
   const small = await createTerrain({ heightmap: hills(33) })
   scene.add(small)
   viewFrom(0, 3000, 3500)

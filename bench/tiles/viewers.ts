@@ -39,12 +39,12 @@ function createMapStage(): ReturnType<typeof createStage> {
 export async function viewOurs(look: TerrainLook): Promise<Viewer> {
   const { renderer, scene, camera, frame } = createMapStage()
   const origin = [LONGITUDE, LATITUDE]
-  // That gives the texels about the size that deck.gl's have.
   const terrain = createTiledTerrain({
     tiles: TILES,
     encoding: 'terrarium',
     origin,
     maxZoom: MAX_ZOOM,
+    // That gives the texels about the size that deck.gl's have.
     cellPixels: 3,
     ...look,
   })

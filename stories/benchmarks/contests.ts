@@ -22,7 +22,7 @@ export interface Entrant {
 }
 
 /** What a contest is held on. All that it makes there is freed when it ends. */
-export interface Venue {
+interface Venue {
   stage: Stage
   picker: Picker
   /** Unseen, for a peer's own canvas. */

@@ -3,7 +3,7 @@ import { Scatter, SplatTerrain, type SavedTerrain, type Terrain, type TerrainSam
 import type { ReactElement, Ref } from 'react'
 import { MOUSE, type Vector3 } from 'three'
 
-export interface EditorSceneProps {
+interface EditorSceneProps {
   ref: Ref<Terrain>
   ground: SavedTerrain
   /** The stops of the road that is being planned. */

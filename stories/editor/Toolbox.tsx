@@ -4,7 +4,7 @@ import { Color } from 'three'
 import './editor.css'
 import { TOOLS, type ToolSettings } from './tools.ts'
 
-export interface ToolboxProps {
+interface ToolboxProps {
   settings: ToolSettings
   textures: TextureEntry[]
   onChange: (settings: ToolSettings) => void

@@ -67,7 +67,7 @@ function geometryOf(sensors: Sensor[], order: number[]): BufferGeometry {
     .setAttribute('featureId', new BufferAttribute(Float32Array.from(order), 1))
 }
 
-export interface SensorPlotProps {
+interface SensorPlotProps {
   sensors: Sensor[]
   order: number[]
   ref: Ref<Points>

@@ -3,10 +3,10 @@ import { SITES, type Sensor, type SortColumn } from './sensors.ts'
 
 /** CSS pixels, as in scatter.css. */
 const ROW_HEIGHT = 26
-/** Only these many rows are in the page: enough for a tall window. */
+/** Only this many rows are in the page: enough for a tall window. */
 const ROWS_IN_PAGE = 60
 
-export interface SensorTableProps {
+interface SensorTableProps {
   sensors: Sensor[]
   /** The ids of the rows, from the top. */
   order: number[]

@@ -1,7 +1,7 @@
 import { useState, type ChangeEvent, type DragEvent, type ReactElement, type ReactNode } from 'react'
 import './stage.css'
 
-export interface DropZoneProps {
+interface DropZoneProps {
   /** The file endings that the chooser offers, as in `<input accept>`. */
   accept: string
   /** Lets the chooser take several files. A drop always may hold several, and folders. */

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react'
 import type { Unit } from 'pickable-scene'
 
-export interface HitListProps<Hit> {
+interface HitListProps<Hit> {
   hits: Hit[]
   /** Default: the owner's name and the unit's number. */
   label?: (hit: Hit) => string

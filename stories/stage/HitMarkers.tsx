@@ -1,8 +1,8 @@
 import { Pickable, type PickHit } from 'pickable-scene'
 import { useMemo, type ReactElement } from 'react'
 
-/** A dot at each hit and the ray through them, to be seen by orbiting. `size` is a dot's radius. */
-export function HitMarkers({ hits, size = 0.05 }: { hits: PickHit[]; size?: number }): ReactElement {
+/** A dot at each hit and the ray through them, to be seen by orbiting. */
+export function HitMarkers({ hits }: { hits: PickHit[] }): ReactElement {
   const ends = useMemo(
     () => Float32Array.from([hits[0], hits.at(-1)].flatMap((hit) => hit?.point.toArray() ?? [])),
     [hits],
@@ -19,7 +19,7 @@ export function HitMarkers({ hits, size = 0.05 }: { hits: PickHit[]; size?: numb
       )}
       {hits.map((hit) => (
         <mesh key={hit.key} position={hit.point} renderOrder={1}>
-          <sphereGeometry args={[size, 16, 8]} />
+          <sphereGeometry args={[0.05, 16, 8]} />
           <meshBasicMaterial color="#ffb02e" depthTest={false} transparent toneMapped={false} />
         </mesh>
       ))}

@@ -1,7 +1,7 @@
 import type { ReactElement, ReactNode } from 'react'
 import './stage.css'
 
-export interface PanelProps {
+interface PanelProps {
   title: string
   /** Default `'left'`. On a phone, left is the top and right is the bottom. */
   side?: 'left' | 'right'

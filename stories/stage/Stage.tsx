@@ -3,7 +3,7 @@ import { useThree } from '@react-three/fiber'
 import { useLayoutEffect, type ReactElement } from 'react'
 import { PerspectiveCamera } from 'three'
 
-export interface StageProps {
+interface StageProps {
   /** The point that the camera orbits. Default: the origin. */
   target?: [number, number, number]
   /** A CSS colour. Default: dark slate. */

@@ -38,7 +38,7 @@ function muster(count: number): Soldier[] {
   })
 }
 
-export interface ArmyProps {
+interface ArmyProps {
   count: number
   terrain: Terrain
   /** Is lifted around the soldiers. */

@@ -4,7 +4,7 @@ import { useRef, useState, type ReactElement } from 'react'
 import type { Group, Object3D, Vector3 } from 'three'
 import { Tower, TOWER_WIDTH } from './Tower.tsx'
 
-export interface BuilderProps {
+interface BuilderProps {
   ground: Object3D
   /** The steepest ground that takes a tower, in degrees. */
   maxSlope: number

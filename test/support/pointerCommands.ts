@@ -2,7 +2,7 @@
 import type { BrowserCommand } from 'vitest/node'
 
 /** Positions are CSS pixels in the top page. */
-export type MouseStep = { move: [number, number] } | { down: number } | { up: number } | { doubleClick: true }
+type MouseStep = { move: [number, number] } | { down: number } | { up: number } | { doubleClick: true }
 
 const BUTTONS = ['left', 'middle', 'right'] as const
 
