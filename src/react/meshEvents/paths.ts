@@ -3,6 +3,7 @@ import type { EventHandlers, Instance, RootStore } from '@react-three/fiber'
 import type { RefObject } from 'react'
 import { BatchedMesh, InstancedMesh, Line, LOD, Mesh, Object3D, Points, SkinnedMesh, Sprite } from 'three'
 import type { Camera, Material } from 'three'
+import { listMaterials } from '../../scene/drawn.ts'
 import { itemObjectsOf } from '../../scene/kinds/libraries.ts'
 import { standingOf } from '../../scene/walkScene.ts'
 
@@ -31,7 +32,7 @@ export function drawerOf(object: Object3D): Object3D {
 
 export function materialsOf(object: Object3D): Material[] {
   const { material } = object as Partial<Mesh>
-  return Array.isArray(material) ? material : material ? [material] : []
+  return material ? listMaterials(material) : []
 }
 
 const THREES_KINDS = [Mesh, Object3D, InstancedMesh, BatchedMesh, SkinnedMesh, Points, Line, Sprite, LOD]

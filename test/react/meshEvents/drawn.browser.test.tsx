@@ -100,6 +100,19 @@ test.each([false, true])(
   },
 )
 
+test('a list of materials may have gaps, as three allows', async () => {
+  const { onClick, at } = clickLog()
+  // The fifth side of a box faces the camera.
+  const materials = [null, null, null, null, new MeshBasicMaterial(), null]
+  await mountScene(
+    <mesh name="open box" material={materials} onClick={onClick}>
+      <boxGeometry args={[80, 80, 10]} />
+    </mesh>,
+    GPU,
+  )
+  expect(await at(100, 100)).toEqual(['open box'])
+})
+
 test('blockEvents makes drawn meshes with no handler block those behind', async () => {
   const { onClick, at } = clickLog()
   const onPointerMissed = vi.fn()
