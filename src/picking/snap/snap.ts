@@ -79,6 +79,7 @@ function* findSurface(query: SearchQuery, draws: Draw[], request: FullSnapReques
 
 function* findSnap(query: SearchQuery, draws: Draw[], request: FullSnapRequest): Steps<Findings<Snapped>> {
   const { to, radius, leastCosine } = request
+  const reports: Findings<Snapped>['reports'] = []
   if (to.some((kind) => kind !== 'surface')) {
     const pointer = new Pointer(query.view, request, radius)
     const search = yield* SnapSearch.start(query, draws, pointer, widerAim(query.view, request), leastCosine)
@@ -87,8 +88,10 @@ function* findSnap(query: SearchQuery, draws: Draw[], request: FullSnapRequest):
       const sample = to.includes(kind) ? yield* finders[kind] : undefined
       if (sample) return { found: [{ ...sample, kind }], complete: true, reports: search.reports }
     }
+    reports.push(...search.reports)
   }
-  return yield* findSurface(query, to.includes('surface') ? draws : [], request)
+  const onSurface = yield* findSurface(query, to.includes('surface') ? draws : [], request)
+  return { ...onSurface, reports: [...reports, ...onSurface.reports] }
 }
 
 function* runSnap<T>(core: PickerCore, request: FullSnapRequest): Steps<Snap<T> | null> {
