@@ -47,6 +47,8 @@ const LINE_MARGIN = 1
 /** Gives the fragments of draws within one window. */
 export class FragmentSource {
   private readonly renderer: PickRenderer
+  /** That renderer draws no `LineLoop`, and `Points` one pixel wide. */
+  private readonly isOnWebGPU: boolean
   private readonly view: View
   private readonly window: PixelRect
   private readonly deadline: Deadline | undefined
@@ -66,6 +68,7 @@ export class FragmentSource {
 
   constructor(renderer: PickRenderer, view: View, window: PixelRect, deadline: Deadline | undefined) {
     this.renderer = renderer
+    this.isOnWebGPU = 'isWebGPURenderer' in renderer
     this.view = view
     this.window = window
     this.deadline = deadline
@@ -73,7 +76,11 @@ export class FragmentSource {
   }
 
   /** In the order in which the GPU would draw them. */
-  forEach(draw: Draw, take: TakeFragment, clippers = drawnClippers(draw, this.renderer)): void {
+  forEach(
+    draw: Draw,
+    take: TakeFragment,
+    clippers = drawnClippers(draw, this.renderer, this.view.camera),
+  ): void {
     const { fragment, view } = this
     const inWorld = new Vector3()
     const cover: Cover = (x, y, position, weights) => {
@@ -87,6 +94,7 @@ export class FragmentSource {
       return take(fragment)
     }
     Object.assign(fragment, { ordinal: 0, element: 0, vertex: 0, corners: undefined, normal: undefined })
+    if (this.isOnWebGPU && 'isLineLoop' in draw.object) return
     if (draw.kind.shape === 'raycast') this.castRays(draw, cover)
     else if (draw.kind.shape === 'fat line') this.drawFatLine(draw, cover)
     else if (isPoints(draw.object)) this.drawPoints(draw, cover)
@@ -209,8 +217,8 @@ export class FragmentSource {
     const vertices = posedVertices(draw.object as Drawable)
     if (!vertices) return
     const { size = 1, sizeAttenuation } = draw.material as Partial<PointsMaterial>
-    const shrinks = sizeAttenuation && view.attenuatesSizes
-    const pixels = size * view.pixelRatio * (shrinks ? view.size.y / 2 : 1)
+    const shrinks = sizeAttenuation && view.attenuatesSizes && !this.isOnWebGPU
+    const pixels = this.isOnWebGPU ? 1 : size * view.pixelRatio * (shrinks ? view.size.y / 2 : 1)
     const toView = view.toView.clone().multiply(draw.matrixWorld)
     const centre = this.corners.a
     const drawPoint = (): void => {

@@ -37,7 +37,7 @@ export function findCrossings(draws: Draw[], aim: Aim, renderer: PickRenderer): 
   for (const isBack of [false, true]) {
     for (const draw of draws) {
       if (draw.kind.shape !== 'raycast' && isShapeOnGpuOnly(draw.object)) continue
-      const clippers = drawnClippers(draw, renderer)
+      const clippers = drawnClippers(draw, renderer, view.camera)
       const sided = isBack ? { ...draw, material: overlay(draw.material, { side: DoubleSide }) } : draw
       const take: TakeFragment = ({ x, y, depth, ordinal, vertex }) => {
         if (pixelDistanceOf(aim, x, y) > aim.radius) return

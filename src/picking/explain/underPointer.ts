@@ -84,8 +84,8 @@ function boundsInView(object: Drawn, view: View): Box3 {
     .applyMatrix4(view.toView.clone().multiply(object.matrixWorld))
 }
 
-function clipped({ draw }: Crossing, name: string, { renderer }: ExplainQuery): Explanation {
-  const owners = drawnClippers(draw, renderer).map((clipper) => {
+function clipped({ draw }: Crossing, name: string, { renderer, view }: ExplainQuery): Explanation {
+  const owners = drawnClippers(draw, renderer, view.camera).map((clipper) => {
     if (clipper === renderer) return 'the renderer'
     return clipper === draw.material ? 'its material' : nameOf(clipper as Object3D)
   })

@@ -93,7 +93,7 @@ class Overhang {
     const isSolid = listMaterials(materials).every((material) => {
       const one = { ...draw, material }
       return (
-        drawnClippers(one, query.renderer).length === 0 &&
+        drawnClippers(one, query.renderer, query.view.camera).length === 0 &&
         (shape.corners < 3 || keepsAllFragments(one, query))
       )
     })

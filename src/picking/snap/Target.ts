@@ -39,7 +39,7 @@ export class Target {
     this.materials = drawnMaterials(object, query.scene)
     for (const material of listMaterials(this.materials)) {
       if (hitArea || (material.visible && material.colorWrite))
-        this.clippers.set(material, drawnClippers({ object, material }, query.renderer))
+        this.clippers.set(material, drawnClippers({ object, material }, query.renderer, query.view.camera))
     }
   }
 
