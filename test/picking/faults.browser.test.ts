@@ -14,6 +14,7 @@ import {
   quad,
   range,
   shader,
+  onCentre,
 } from '../support/rig.ts'
 
 const EVERYWHERE = { rect: { x: 0, y: 0, width: 96, height: 72 } }
@@ -331,14 +332,7 @@ test('under WebGPURenderer it refuses and names the entry point for that, unless
   rig.add(
     quad('front', 1),
     quad('back', -1, basic(), 1),
-    cloud(
-      'dots',
-      [
-        [3, 2, 0],
-        [0, 0, 0],
-      ],
-      new THREE.PointsMaterial(),
-    ),
+    cloud('dots', [[3, 2, 0], onCentre(0)], new THREE.PointsMaterial()),
   )
   const renderer = new WebGPURenderer({ forceWebGL: true })
   renderer.setSize(96, 72)
