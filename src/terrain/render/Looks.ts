@@ -95,6 +95,8 @@ export class Looks {
   readonly #tableInputs = new Stamp()
   #layers: SharedLayers | undefined
   #looks: Look[] = []
+  /** Whether all of those are colours alone, so that the arrays are never read. */
+  #isPlain = false
   #table: Float32Array | undefined
   /** The user's three.js textures, which can change or arrive without notice. */
   #watched: Texture[] = []
@@ -117,13 +119,12 @@ export class Looks {
       this.#uniforms.terrainFinestCell.value = finestCell
       this.#showTable(tableOf(this.#looks, layers, DEFAULT_TILE_CELLS * finestCell))
     }
-    const isPlain = this.#looks.every(({ texture }) => isPlainColor(texture))
-    if (!isPlain) {
+    if (!this.#isPlain) {
       albedos.catchUp(device, this.#uniforms)
       surfaces.catchUp(device, this.#uniforms)
     }
-    this.#uniforms.terrainAlbedos.value = isPlain ? null : albedos.texture
-    this.#uniforms.terrainSurfaces.value = isPlain ? null : surfaces.texture
+    this.#uniforms.terrainAlbedos.value = this.#isPlain ? null : albedos.texture
+    this.#uniforms.terrainSurfaces.value = this.#isPlain ? null : surfaces.texture
     this.#uniforms.terrainIsAnisotropic.value = device.anisotropy > 1
     return this.#version
   }
@@ -157,6 +158,7 @@ export class Looks {
       albedo: inUse.includes(texture) ? recipeOf(state, texture, ['albedo', 'height']) : undefined,
       surface: inUse.includes(texture) ? recipeOf(state, texture, ['normal', 'roughness', 'ao']) : undefined,
     }))
+    this.#isPlain = palette.textures.every(isPlainColor)
     const albedos = this.#looks.flatMap(({ albedo }) => albedo ?? [])
     const surfaces = this.#looks.flatMap(({ surface }) => surface ?? [])
     this.#layers = SharedLayers.of(database, this.#backend, this, this.#layers)

@@ -202,12 +202,13 @@ export class TerrainMesh {
     const { field } = this.#state.ground.grids
     const { focus } = this.#frame
     eye.setFromMatrixPosition(camera.matrixWorld).applyMatrix4(toLocal.copy(this.mesh.matrixWorld).invert())
-    this.#showView(camera, device.viewportSize())
+    const viewport = device.viewportSize()
+    this.#showView(camera, viewport)
     focus.u = MathUtils.clamp(cellsEastOf(field, eye.x) / (field.width - 1) || 0, 0, 1)
     focus.v = MathUtils.clamp(cellsSouthOf(field, eye.z) / (field.height - 1) || 0, 0, 1)
-    this.#frame.budget = MathUtils.clamp(sizeOf(device.viewportSize()), BAKE_BUDGET.min, BAKE_BUDGET.max)
+    this.#frame.budget = MathUtils.clamp(sizeOf(viewport), BAKE_BUDGET.min, BAKE_BUDGET.max)
     this.#device = device
-    this.viewHeight = device.viewportSize().height / device.pixelRatio
+    this.viewHeight = viewport.height / device.pixelRatio
     this.#pictures++
     // three culls by a sphere, so it also hands over tiles of which nothing shows.
     if (this.#state.model.tile && this.mesh.geometry.instanceCount === 0) return
