@@ -57,8 +57,7 @@ export function collectDraws(query: CandidateQuery, window: PixelRect, Culling =
     if (isOff && !isMask) return
     const kind = kindOf(object)
     let survivors = culler.cull(object, kind, list, boundsPadding)
-    // Section caps clear the stencil buffer in this hook, which matters wherever they are on screen.
-    if (!survivors && isMask && ownHook(object, 'onAfterRender')) survivors = kind.whole(object)
+    if (!survivors && mattersAnywhere(object, isMask)) survivors = kind.whole(object)
     if (!survivors || (!hitArea && isCulledByThree(object, view))) return
     if (awaitsFirstFrame(object, hitArea, facts)) return
     const named = kind.standsFor?.(object) ?? object
@@ -81,4 +80,9 @@ export function collectDraws(query: CandidateQuery, window: PixelRect, Culling =
     visit,
   })
   return draws.some(({ pickable }) => pickable) ? draws : []
+}
+
+/** Section caps clear the stencil buffer in this hook, which matters wherever they are on screen. */
+export function mattersAnywhere(object: Drawn, isMask: boolean): boolean {
+  return isMask && Boolean(ownHook(object, 'onAfterRender'))
 }

@@ -1,5 +1,5 @@
 import type { Material, Mesh } from 'three'
-import { ownHook, type Drawn } from '../../scene/drawn.ts'
+import type { Drawn } from '../../scene/drawn.ts'
 import { lineMargin } from '../../scene/kinds/culling.ts'
 import { WHOLE, type ObjectKind, type Survivors } from '../../scene/kinds/ObjectKind.ts'
 import { meshOrLine } from '../../scene/kinds/plain.ts'
@@ -7,7 +7,7 @@ import { rigidTriangles, touchesObject } from '../../spatial/cull.ts'
 import { Planes } from '../../spatial/Planes.ts'
 import { needsLongScan, touchedInSlices } from '../../spatial/touchedInSlices.ts'
 import type { Steps } from '../../tasks/steps.ts'
-import { collectDraws } from '../candidates/collectDraws.ts'
+import { collectDraws, mattersAnywhere } from '../candidates/collectDraws.ts'
 import { Culler } from '../candidates/Culler.ts'
 import { isInGroups, type Draw } from '../candidates/Draw.ts'
 import type { SearchQuery } from '../search/runSearch.ts'
@@ -54,10 +54,8 @@ export class SlicedCulling {
       const scan = this.scans.get(object)
       if (scan && !touched.has(object)) touched.set(object, yield* scan)
       const faces = touched.get(object)?.filter((face) => !groups || isInGroups(groups, face))
-      // Section caps clear the stencil buffer in this hook, which matters wherever they are on screen.
-      const alwaysMatters = material.stencilWrite && ownHook(object, 'onAfterRender')
       if (faces?.length) kept.push(Object.assign(draw, { faces }))
-      else if (!faces || alwaysMatters) kept.push(draw)
+      else if (!faces || mattersAnywhere(object, material.stencilWrite)) kept.push(draw)
     }
     return kept
   }
